@@ -4,12 +4,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
 	"dsh-workbench/internal/testrig"
 	"dsh-workbench/internal/testrig/client"
 	"dsh-workbench/internal/testrig/model"
+	"dsh-workbench/internal/testrig/sshd"
 	"dsh-workbench/pkg/review"
 )
 
@@ -68,27 +70,109 @@ func TestRejectingARemoteEditKeepsWhatSomeoneWroteSince(t *testing.T) {
 // Whichever request the cut falls on, rejecting brings the old text back.
 func TestARemoteEditCutShortCanStillBeRejected(t *testing.T) {
 	t.Parallel()
-	u, server := remoteUser(t)
-	u.Run("config", "set", "remote.client", "builtin")
-	file, plugin := server.Home+"/f", u.Serve()
-	u.Write(file, "old\n")
-	call := func(tool string, args client.Object) string {
-		args["file_path"] = "relayed:~/f"
-		result, err := plugin.Tool(u.Session("s"), tool, args)
-		testrig.Check(t, err)
-		return result.Text()
-	}
+	r := newCutRig(t, "old\n")
+	r.useFile("f")
 	for bytes, answer := 600, ""; !strings.Contains(answer, "updated"); bytes += 100 {
-		testrig.Contains(t, call("read_remote", client.Object{}), "1: old")
-		server.Relay.CutAfter(bytes)
-		answer = call("edit_remote", client.Object{"old_string": "old", "new_string": "new"})
-		server.Relay.CutAfter(0)
-		var changes []review.Change
-		if u.JSON(&changes, "review", "list"); len(changes) > 0 {
-			u.Run("review", "reject", "--all", "--uncertain") // a cut in the last step leaves the change uncertain
-		}
-		if got := u.Read(file); got != "old\n" {
+		testrig.Contains(t, r.call(remoteRead()), "1: old")
+		r.server.Relay.CutAfter(bytes)
+		answer = r.call(remoteEdit("old", "new"))
+		r.server.Relay.CutAfter(0)
+		r.Run("review", "reject", "--all", "--uncertain")
+		if got := r.Read(r.file); got != "old\n" {
 			t.Fatalf("cut after %d bytes: %s; the file then holds %q", bytes, answer, got)
 		}
 	}
+}
+
+func TestARemoteEditWhoseAnswerWasLostIsUncertain(t *testing.T) {
+	t.Parallel()
+	r := newCutRig(t, "old\n")
+	r.holdLastRequest(nil, remoteEdit("old", "new"))
+	r.server.Relay.Deliver()
+	testrig.Contains(t, r.Run("review", "reject", "--all"), "--uncertain")
+	testrig.Contains(t, r.Read(r.file), "new")
+	r.Run("review", "reject", "--all", "--uncertain")
+	testrig.Contains(t, r.Read(r.file), "old")
+}
+
+// The request that ends a write may still be on its way when the connection
+// breaks. Once the user has rejected the file's changes, it must not take effect.
+func TestARequestThatArrivesAfterARejectChangesNothing(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		original string
+		earlier  []remoteCall
+		late     remoteCall
+	}{
+		"first edit":  {"a\n\nb\n", nil, remoteEdit("b", "B")},
+		"second edit": {"a\n\nb\n", []remoteCall{remoteEdit("a", "A")}, remoteEdit("b", "B")},
+		"new file":    {"", nil, remoteCall{"write_remote", client.Object{"content": "new\n"}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newCutRig(t, c.original)
+			r.holdLastRequest(c.earlier, c.late)
+			r.Run("review", "reject", "--all", "--uncertain")
+			r.server.Relay.Deliver()
+			if got, _ := os.ReadFile(r.file); string(got) != c.original {
+				t.Errorf("the file holds %q, and review lists: %s", got, r.Run("review", "list"))
+			}
+		})
+	}
+}
+
+type remoteCall struct {
+	tool string
+	args client.Object
+}
+
+func remoteRead() remoteCall { return remoteCall{"read_remote", client.Object{}} }
+
+func remoteEdit(from, to string) remoteCall {
+	return remoteCall{"edit_remote", client.Object{"old_string": from, "new_string": to}}
+}
+
+// A cutRig is a server process that reaches one file through the relay.
+type cutRig struct {
+	*testrig.User
+	server         *sshd.Server
+	plugin         *client.Client
+	file, original string
+}
+
+func newCutRig(t *testing.T, original string) *cutRig {
+	u, server := remoteUser(t)
+	u.Run("config", "set", "remote.client", "builtin")
+	return &cutRig{User: u, server: server, plugin: u.Serve(), original: original}
+}
+
+// useFile turns to a new file, which is missing if the original is empty.
+func (r *cutRig) useFile(name string) {
+	if r.file = r.server.Home + "/" + name; r.original != "" {
+		r.Write(r.file, r.original)
+	}
+}
+
+func (r *cutRig) call(c remoteCall) string {
+	c.args["file_path"] = sshd.Relayed + ":" + r.file
+	result, err := r.plugin.Tool(r.Session("s"), c.tool, c.args)
+	testrig.Check(r.T, err)
+	return result.Text()
+}
+
+// holdLastRequest makes the calls on one new file after another, and breaks
+// the last call ever later, until it is its final request that the relay holds.
+func (r *cutRig) holdLastRequest(earlier []remoteCall, last remoteCall) {
+	for bytes := 400; bytes < 5000; bytes += 100 {
+		r.useFile(strconv.Itoa(bytes))
+		r.call(remoteRead())
+		for _, c := range earlier {
+			testrig.Contains(r.T, r.call(c), "updated")
+		}
+		r.server.Relay.HoldAfter(bytes)
+		if strings.Contains(r.call(last), "during the last step") {
+			return
+		}
+	}
+	r.T.Fatal("no break fell on the last request")
 }

@@ -22,7 +22,7 @@ type Remote struct {
 
 func (a *App) remoteFeature() Feature {
 	current := settings.Define[remotefs.Settings](a.Settings, "remote")
-	pool := remotefs.NewPool(current)
+	pool := remotefs.NewPool(a.StatePath("remote-pending"), current)
 	a.Remote.Pool = pool
 	return Feature{
 		Tools:  []*tools.Tool{tools.ReadRemote(pool), tools.WriteRemote(pool, a.remoteJournal), tools.EditRemote(pool, a.remoteJournal)},

@@ -37,7 +37,8 @@ func TestConformance(t *testing.T) {
 					shared := newHost(t, client, alias, sshd.Options{NoSubsystem: !subsystem})
 					for name, run := range cases {
 						t.Run(name, func(t *testing.T) {
-							h := &host{t, shared.server, shared.pool, alias, shared.local(name)}
+							h := new(*shared)
+							h.T, h.dir = t, shared.local(name)
 							h.must(os.Mkdir(h.dir, 0o755))
 							run(h)
 							if left := h.drafts(); len(left) > 0 {

@@ -98,22 +98,3 @@ func (p *Pool) forget(c *conn) {
 		delete(p.conns, c.target)
 	}
 }
-
-// sweep removes the drafts that earlier connections to the host left behind.
-func (p *Pool) sweep(c *conn) {
-	p.mu.Lock()
-	drafts := p.litter[c.target]
-	delete(p.litter, c.target)
-	p.mu.Unlock()
-	for _, draft := range drafts {
-		p.removeDraft(c, draft)
-	}
-}
-
-func (p *Pool) removeDraft(c *conn, path string) {
-	if err := c.client.Remove(path); isLost(err) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.litter[c.target] = append(p.litter[c.target], path)
-	}
-}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/user"
-	"path"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -128,6 +127,39 @@ func TestACutAtAnyPointIsReportedTruly(t *testing.T) {
 	}
 }
 
+func TestALateRenameDoesNotUndoTheNextEdit(t *testing.T) {
+	h := builtinHost(t, sshd.Options{})
+	h.put("f", "a b")
+	var err error
+	for bytes := 100; !errors.Is(err, remotefs.ErrOutcomeUnknown); bytes += 100 {
+		if err = h.editWith("f", "a", "A", meddling(func() { h.server.Relay.HoldAfter(bytes) })); err == nil {
+			t.Fatal("no break fell on the rename")
+		}
+	}
+	h.must(h.inNewProcess().edit("f", "b", "B"))
+	h.server.Relay.Deliver()
+	h.holds("f", "a B")
+	if notes, _ := os.ReadDir(h.pendingDir); len(notes)+len(h.drafts()) > 0 {
+		t.Errorf("left behind: %v, %v", notes, h.drafts())
+	}
+}
+
+// A reject may come between a write's record and its last request.
+func TestASnapshotIsNotOvertakenByARunningWrite(t *testing.T) {
+	h := builtinHost(t, sshd.Options{})
+	reviewer := h.inNewProcess()
+	reviewing := func(ctx context.Context, change remotefs.Change, apply func() error) error {
+		_, err := reviewer.pool.Snapshot(ctx, change.Path)
+		h.must(err)
+		return apply()
+	}
+	h.put("f", "old")
+	h.fails(h.editWith("f", "old", "new", reviewing), remotefs.ErrChanged)
+	h.holds("f", "old")
+	h.fails(h.pool.Create(h.Context(), "", h.remote("g"), nil, reviewing), remotefs.ErrChanged)
+	h.fails(h.read("g"), remotefs.ErrNotFound)
+}
+
 func TestAFileThatBecameAFIFOStallsNothing(t *testing.T) {
 	eachClient(t, func(h *host) {
 		h.pool.Hurry(time.Second, time.Hour)
@@ -145,8 +177,8 @@ func TestAFileThatBecameAFIFOStallsNothing(t *testing.T) {
 func TestAnAliasFollowsItsConfiguration(t *testing.T) {
 	eachClient(t, func(h *host) {
 		other, dir := sshd.New(h.T, sshd.Options{}), h.TempDir()
-		settings := remotefs.Settings{Client: path.Base(h.Name()), SSHConfig: dir + "/config"}
-		pool := remotefs.NewPool(func(context.Context) (remotefs.Settings, error) { return settings, nil })
+		settings := remotefs.Settings{Client: h.client, SSHConfig: dir + "/config"}
+		pool := remotefs.NewPool(h.TempDir(), func(context.Context) (remotefs.Settings, error) { return settings, nil })
 		defer pool.Close()
 		for _, step := range []struct {
 			file, text string

@@ -56,7 +56,7 @@ func (c *call) create(ctx context.Context, data []byte, mode *fs.FileMode, journ
 	if err := cmp.Or(d.sync(), d.close(), ctx.Err()); err != nil {
 		return "", err
 	}
-	return realPath, journal(ctx, Change{Path: c.addr.at(realPath), After: after}, func() error { return d.claim(realPath) })
+	return realPath, d.commit(ctx, journal, Change{Path: c.addr.at(realPath), After: after}, func() error { return d.claim(realPath) })
 }
 
 // prepareName checks that the call's name is free, makes its directory, and
@@ -122,5 +122,5 @@ func (d *draft) claim(realPath string) error {
 	if d.placed = err == nil; d.placed || errors.Is(err, ErrOutcomeUnknown) {
 		return err
 	}
-	return cmp.Or(d.checkAbsent(), err) // a refusal does not say why
+	return cmp.Or(d.checkAbsent(), changedIfGone(err)) // a refusal does not say why
 }

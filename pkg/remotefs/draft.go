@@ -36,7 +36,7 @@ func (c *call) newDraft(dir string, private bool) (*draft, error) {
 		return d, nil
 	}
 	if isLost(err) {
-		c.pool.removeDraft(c.conn, d.path)
+		_ = c.pool.removeDraft(c.conn, d.path) // left to the next connection
 	}
 	return nil, fmt.Errorf("cannot create a temporary file in %s, so nothing was changed: %w", dir, explain(err))
 }
@@ -76,11 +76,12 @@ func (d *draft) close() error {
 
 func (d *draft) discard() {
 	if d.placed {
+		d.pool.dropNote(d.path)
 		go func() { _ = d.close() }()
 		return
 	}
-	_ = d.close() // its content no longer matters
-	d.pool.removeDraft(d.conn, d.path)
+	_ = d.close()                          // its content no longer matters
+	_ = d.pool.removeDraft(d.conn, d.path) // or else the next connection does
 }
 
 // onWindows recognises a real path such as /C:/dir, whose host will neither

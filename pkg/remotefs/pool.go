@@ -55,11 +55,12 @@ type timing struct {
 
 // A Pool keeps one connection per host. Its methods may be called concurrently.
 type Pool struct {
-	settings func(context.Context) (Settings, error)
-	timing   timing
-	life     context.Context
-	end      context.CancelFunc
-	keepers  sync.WaitGroup
+	settings   func(context.Context) (Settings, error)
+	pendingDir string // see pending.go
+	timing     timing
+	life       context.Context
+	end        context.CancelFunc
+	keepers    sync.WaitGroup
 
 	mu     sync.Mutex // guards the maps, and each conn's users and lastUsed
 	conns  map[transport.Target]*conn
@@ -73,10 +74,12 @@ type Pool struct {
 	placing locks // from the last check to the rename; by real path alone, as a host may have several names
 }
 
-// NewPool returns a pool that connects on first use.
-func NewPool(settings func(context.Context) (Settings, error)) *Pool {
+// NewPool returns a pool that connects on first use. Processes that share
+// a journal must share pendingDir, a folder on this machine.
+func NewPool(pendingDir string, settings func(context.Context) (Settings, error)) *Pool {
 	p := &Pool{
-		settings: settings,
+		settings:   settings,
+		pendingDir: pendingDir,
 		timing: timing{
 			dial: 30 * time.Second, beat: 10 * time.Second, idle: 10 * time.Minute,
 			cancel: 2 * time.Second, near: 10 * time.Millisecond,

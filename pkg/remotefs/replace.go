@@ -57,8 +57,11 @@ func (c *call) replace(ctx context.Context, journal Journal, revise func(*file, 
 	if err != nil {
 		return "", err
 	}
+	if err := c.revokeDrafts(f.realPath); err != nil {
+		return "", err
+	}
 	change := Change{Path: c.addr.at(f.realPath), Before: before, After: &after}
-	return f.realPath, journal(ctx, change, func() error { return d.takePlace(ctx, f, change) })
+	return f.realPath, d.commit(ctx, journal, change, func() error { return d.takePlace(ctx, f, change) })
 }
 
 // takePlace renames the draft over the old file. SFTP has no conditional
@@ -75,7 +78,7 @@ func (d *draft) takePlace(ctx context.Context, old *file, change Change) error {
 	var made fs.FileInfo
 	err = together(
 		d.sync,
-		func() (err error) { made, err = d.client.Lstat(d.path); return err },
+		func() (err error) { made, err = d.client.Lstat(d.path); return changedIfGone(err) },
 		func() (err error) { current.handle, err = d.client.Open(old.realPath); return changedIfGone(err) })
 	if current.handle != nil {
 		defer current.close()
@@ -99,7 +102,7 @@ func (d *draft) takePlace(ctx context.Context, old *file, change Change) error {
 	d.pool.indexes.put(change.Path, lineIndex{})
 	err = outcome(d.client.PosixRename(d.path, old.realPath))
 	d.placed = err == nil
-	return err
+	return changedIfGone(err)
 }
 
 // setMode comes after the write and the chown, as both clear the setuid bit.

@@ -18,19 +18,28 @@ import (
 // A host is a real server and a pool that reaches it.
 type host struct {
 	*testing.T
-	server *sshd.Server
-	pool   *remotefs.Pool
-	alias  string
-	dir    string // the test's own, in the server's home
+	server     *sshd.Server
+	pool       *remotefs.Pool
+	client     string
+	pendingDir string
+	alias      string
+	dir        string // the test's own, in the server's home
 }
 
 func newHost(t *testing.T, client, alias string, opts sshd.Options) *host {
 	server := sshd.New(t, opts)
-	pool := remotefs.NewPool(func(context.Context) (remotefs.Settings, error) {
-		return remotefs.Settings{Client: client, SSHConfig: server.Config}, nil
+	h := host{T: t, server: server, client: client, alias: alias, dir: server.Home, pendingDir: t.TempDir()}
+	return h.inNewProcess()
+}
+
+// inNewProcess returns the same host with a pool that shares only its folder with h's.
+func (h *host) inNewProcess() *host {
+	h = new(*h)
+	h.pool = remotefs.NewPool(h.pendingDir, func(context.Context) (remotefs.Settings, error) {
+		return remotefs.Settings{Client: h.client, SSHConfig: h.server.Config}, nil
 	})
-	t.Cleanup(func() { testrig.Check(t, pool.Close()) })
-	return &host{t, server, pool, alias, server.Home}
+	h.Cleanup(func() { h.must(h.pool.Close()) })
+	return h
 }
 
 // eachClient runs a test for both clients, each with a server of its own.

@@ -2,12 +2,13 @@ package sshd
 
 import (
 	"net"
+	"slices"
 	"sync"
 	"time"
 )
 
 // A Relay is the network between client and server: it can be slow, go
-// silent, or break after a chosen number of bytes.
+// silent, break after a chosen number of bytes, or deliver a request late.
 type Relay struct {
 	Port int
 
@@ -15,7 +16,9 @@ type Relay struct {
 
 	mu       sync.Mutex // guards the rest, and the fields of each link
 	delay    time.Duration
-	fuse     int // bytes that may still reach the server; 0 means any number
+	fuse     int  // bytes that may still reach the server; 0 means any number
+	holding  bool // the fuse ends in a hold, not in a cut
+	held     *link
 	accepted int
 	received int
 	links    map[*link]bool
@@ -25,6 +28,8 @@ type Relay struct {
 type link struct {
 	client, server net.Conn
 	silent         bool
+	late           []byte        // what is held back from the server
+	answered       chan struct{} // signals bytes from the server, or its end
 }
 
 // A parcel is bytes on their way.
@@ -63,7 +68,34 @@ func (r *Relay) SetRoundTrip(d time.Duration) {
 func (r *Relay) CutAfter(n int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.fuse = n
+	r.fuse, r.holding = n, false
+}
+
+// HoldAfter is CutAfter as a slow network does it: only the client learns of
+// the break, and the write that has the nth byte is still on its way.
+func (r *Relay) HoldAfter(n int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.fuse, r.holding = n, true
+}
+
+// Deliver lets what is held arrive, and returns when the server has answered it.
+func (r *Relay) Deliver() {
+	r.mu.Lock()
+	l := r.held
+	r.held = nil
+	r.mu.Unlock()
+	if l == nil {
+		return
+	}
+	defer l.close()
+	select {
+	case <-l.answered:
+	default:
+	}
+	if _, err := l.server.Write(l.late); err == nil {
+		<-l.answered
+	}
 }
 
 // Cut breaks the open connections.
@@ -111,14 +143,15 @@ func (r *Relay) serve(client net.Conn, target string) {
 		_ = client.Close()
 		return
 	}
-	l := &link{client: client, server: server}
+	l := &link{client: client, server: server, answered: make(chan struct{}, 1)}
 	r.mu.Lock()
 	r.accepted++
 	r.links[l] = true
 	r.mu.Unlock()
 
-	go r.carry(l, server, client)
-	r.carry(l, client, server)
+	go r.carry(l, client, server)
+	r.carry(l, server, client)
+	close(l.answered)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -146,7 +179,10 @@ func (r *Relay) carry(l *link, from, to net.Conn) {
 		time.Sleep(time.Until(p.due))
 		_, _ = to.Write(p.data) // a broken end also fails the read of the other direction
 	}
-	l.close()
+	_ = l.client.Close()
+	if from == l.server || l.late == nil {
+		l.close()
+	}
 }
 
 // admit returns what the network lets through, and whether it then breaks.
@@ -154,15 +190,24 @@ func (r *Relay) admit(l *link, data []byte, toServer bool) (p parcel, last bool)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
+	case l.late != nil:
+		data = nil
+		select {
+		case l.answered <- struct{}{}:
+		default:
+		}
 	case l.silent:
 		data = nil
 	case !toServer:
 		r.received += len(data)
+	case r.holding && 0 < r.fuse && r.fuse <= len(data):
+		l.late, r.held, r.fuse = slices.Clone(data), l, 0
+		return parcel{}, true
 	case r.fuse > 0:
 		data = data[:min(len(data), r.fuse)]
 		r.fuse -= len(data)
 		last = r.fuse == 0
 		l.silent = last
 	}
-	return parcel{data: append([]byte(nil), data...), due: time.Now().Add(r.delay)}, last
+	return parcel{data: slices.Clone(data), due: time.Now().Add(r.delay)}, last
 }
