@@ -295,6 +295,11 @@ func TestBashForOtherClients(t *testing.T) {
 	u.Run("config", "set", "shell.preferred", "bash")
 	u.Run("config", "set", "shell.bashPath", "/no/such/bash")
 	testrig.Contains(t, u.Run("doctor"), "(from PATH)", "/no/such/bash is not a program")
+
+	u.Run("config", "set", "shell.bashPath", testrig.Need(t, "true"))
+	testrig.Contains(t, run("", model.Bash("touch ran")), "was not run", "it is not bash")
+	report, _ := u.Command("doctor").Output() // its exit code says that something is wrong
+	testrig.Contains(t, string(report), "it is not bash")
 }
 
 func TestChangesByOurBashAreAttributed(t *testing.T) {

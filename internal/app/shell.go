@@ -51,16 +51,27 @@ func (a *App) shellFeature() Feature {
 // standaloneHarness gives a command from another client what dsh would, short of a sandbox and jobs.
 func (a *App) standaloneHarness(ctx context.Context, who session.Session) (shell.Harness, error) {
 	env, err := a.Forge.Git.Environ(ctx, os.Environ())
+	if err != nil {
+		return shell.Harness{}, err
+	}
 	harness := shell.Harness{
-		Env:     map[string]string{},
+		Env:     variablesOf(env),
 		Managed: map[string]string{"DSH_HOME": a.DSHHome, "DSH_SHELL": "1", "DSH_SESSION_ID": who.ID},
 	}
+	if err := a.Shell.CheckBashPath(ctx, who, harness); err != nil {
+		return harness, fmt.Errorf("the command was not run: %w", err)
+	}
+	return harness, nil
+}
+
+func variablesOf(env []string) map[string]string {
+	variables := map[string]string{}
 	for _, entry := range env {
 		if name, value, _ := strings.Cut(entry, "="); name != "" {
-			harness.Env[name] = value
+			variables[name] = value
 		}
 	}
-	return harness, err
+	return variables
 }
 
 type offerParams struct {
@@ -92,6 +103,9 @@ func onJob(act func(id string)) rpc.Handler {
 
 func (s Shell) check(ctx context.Context) []Finding {
 	status, err := s.Status(ctx)
+	if err == nil {
+		err = s.CheckBashPath(ctx, session.Session{Workspace: os.TempDir()}, shell.Harness{Env: variablesOf(os.Environ())})
+	}
 	if err != nil {
 		return []Finding{{Name: "shell", Status: Failure, Detail: err.Error()}}
 	}

@@ -33,13 +33,15 @@ type Discovery struct {
 	Ignored string `json:"ignored,omitempty"` // why shell.bashPath was passed over
 }
 
+const configuredSource = "shell.bashPath"
+
 // Find returns the first bash in the order of preference. configured is shell.bashPath.
 func (m Machine) Find(configured string) Discovery {
 	var ignored string
 	if configured != "" {
 		program, problem := m.checkConfigured(configured)
 		if problem == "" {
-			return Discovery{Path: program, Source: "shell.bashPath"}
+			return Discovery{Path: program, Source: configuredSource}
 		}
 		ignored = fmt.Sprintf("shell.bashPath is ignored: %s %s.", program, problem)
 	}

@@ -4,15 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"dsh-workbench/pkg/session"
 )
-
-// A cold start behind a virus scanner can take seconds.
-const trialTimeoutMs = 15_000
 
 // An Offer says which one shell tool an agent gets.
 type Offer struct {
@@ -30,13 +26,6 @@ type Status struct {
 	Preferred string    `json:"preferred"`
 	Bash      Discovery `json:"bash"`
 	Offer     Offer     `json:"offer"`
-}
-
-// A trial is one run of `bash -c true`. Its outcome holds for a session's life.
-type trial struct {
-	session string
-	program string
-	mode    session.Mode
 }
 
 // Offer decides for an agent to which the harness gives the shells in own. h may be nil.
@@ -57,14 +46,9 @@ func (s *Service) Offer(ctx context.Context, who session.Session, own []string, 
 	if h == nil {
 		return Offer{NeedsHarness: true}, nil
 	}
-	if err := s.try(ctx, who, *h); errors.Is(err, errAborted) {
+	if failure, err = s.try(ctx, who, found.Path, *h); err != nil {
 		return Offer{}, err
-	} else if err != nil {
-		failure = fmt.Sprintf("`bash -c true` failed with %s under %s mode (%v)", found.Path, who.Mode, err)
 	}
-	s.mu.Lock()
-	s.trials[key] = failure
-	s.mu.Unlock()
 	return s.choose(settings.Preferred, own, found, failure), nil
 }
 
@@ -79,13 +63,6 @@ func (s *Service) Status(ctx context.Context) (Status, error) {
 	defer s.mu.Unlock()
 	failure := s.trials[trial{s.lastTrial.session, found.Path, s.lastTrial.mode}]
 	return Status{settings.Preferred, found, s.choose(settings.Preferred, s.lastOwn, found, failure)}, nil
-}
-
-// CloseSession drops what was learnt about a session.
-func (s *Service) CloseSession(id string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	maps.DeleteFunc(s.trials, func(key trial, _ string) bool { return key.session == id })
 }
 
 func (s *Service) find(ctx context.Context) (Settings, Discovery, error) {
@@ -119,14 +96,6 @@ func (s *Service) choose(preferred string, own []string, found Discovery, failur
 
 var errNoBash = errors.New("no bash was found. Install one (on Windows, Git for Windows), " +
 	"or run `dsh-plugin config set shell.bashPath PATH`")
-
-func (s *Service) try(ctx context.Context, who session.Session, h Harness) error {
-	result, err := s.Run(ctx, who, Command{Text: "true", TimeoutMs: trialTimeoutMs}, h)
-	if err == nil && (result.ExitCode != 0 || result.TimedOut) {
-		return fmt.Errorf("%.300s", strings.Join(strings.Fields(result.Text()), " "))
-	}
-	return err
-}
 
 func (s *Service) prompt() string {
 	text := "Run commands with the bash tool. A result that ends in [exit code: N] has failed: find out why before you go on."

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
@@ -85,5 +86,20 @@ func TestBashIsTriedOnceForEachModeAndStatusTellsTheOutcome(t *testing.T) {
 	}
 	if got, err := s.Offer(t.Context(), who, nil, &h); got != (Offer{}) || err != nil {
 		t.Errorf("an agent that is denied a shell got %+v, %v", got, err)
+	}
+}
+
+func TestAProgramThatIsNotBashFailsTheTrial(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("this test needs Unix")
+	}
+	s, who, h := newService(t)
+	for name, isBash := range map[string]bool{"bash": true, "true": false, "echo": false} {
+		program, _ := exec.LookPath(name)
+		s.options.Settings = func(context.Context) (Settings, error) { return Settings{Preferred: Bash, BashPath: program}, nil }
+		offer, err := s.Offer(t.Context(), who, []string{PowerShell}, &h)
+		if err != nil || offer.Ours != isBash || strings.Contains(offer.Notice, "it is not bash") == isBash {
+			t.Errorf("%s: got %+v, %v", name, offer, err)
+		}
 	}
 }
