@@ -90,7 +90,9 @@ func (l login) expect(alias string, want error) {
 
 const (
 	hostCertificate = `key ca; ssh-keygen -q -s ca -h -I host -n "$NAME" host_key.pub; server HostCertificate $PWD/host_key-cert.pub; `
-	secondHostKey   = `key second -t ecdsa; server HostKey $PWD/second; `
+	tunnelSetUp     = `client StdinNull yes; client SessionType none; client ForkAfterAuthentication yes; client Tunnel yes
+		client ExitOnForwardFailure yes; client LocalForward $PORT 127.0.0.1:$PORT; client ControlPersist yes; `
+	secondHostKey = `key second -t ecdsa; server HostKey $PWD/second; `
 )
 
 func TestBothClientsLogInAlike(t *testing.T) {
@@ -122,8 +124,10 @@ func TestBothClientsLogInAlike(t *testing.T) {
 		"RSA key too short": {`key id_ed25519 -t rsa -b 1024; cp id_ed25519.pub authorized_keys; client RequiredRSASize 2048`, transport.ErrAuthentication},
 		"user certificate":  {`key ca; ssh-keygen -q -s ca -I me -n "$(id -un)" id_ed25519.pub; : > authorized_keys; server TrustedUserCAKeys $PWD/ca.pub`, nil},
 
-		"interactive set-up": {`client RequestTTY force; client RemoteCommand tmux; client SendEnv LANG; client GSSAPIAuthentication yes`, nil},
-		"chosen algorithms":  {`server Ciphers aes256-ctr; client Ciphers -aes128*; client MACs ^hmac-sha2-512; client KexAlgorithms curve25519-sha256`, nil},
+		"interactive set-up":          {`client RequestTTY force; client RemoteCommand tmux; client SendEnv LANG; client GSSAPIAuthentication yes`, nil},
+		"tunnel set-up":               {tunnelSetUp, nil},
+		"tunnel set-up, no subsystem": {tunnelSetUp + `sed /^Subsystem/d sshd_config > next; mv next sshd_config`, nil},
+		"chosen algorithms":           {`server Ciphers aes256-ctr; client Ciphers -aes128*; client MACs ^hmac-sha2-512; client KexAlgorithms curve25519-sha256`, nil},
 		"system crypto policy": {`client GSSAPIKexAlgorithms gss-curve25519-sha256-; client RequiredRSASize 2048
 			client PubkeyAcceptedAlgorithms ssh-ed25519,ssh-ed25519-cert-v01@openssh.com; client CASignatureAlgorithms ssh-ed25519
 			client MACs umac-128-etm@openssh.com,hmac-sha2-256; client Match final all`, nil},
@@ -144,6 +148,7 @@ func TestAJumpHostIsHeldToTheSameRules(t *testing.T) {
 		want   error
 	}{
 		"two hops":      {`client "Host jumped${NL} ProxyJump relayed,$(id -un)@127.0.0.1:$PORT${NL}Host *"`, nil},
+		"no input":      {`client StdinNull yes`, nil},
 		"unknown":       {`client "Host box${NL} HostKeyAlias stranger${NL}Host *"`, transport.ErrUnknownHostKey},
 		"password":      {`server PasswordAuthentication yes; : > authorized_keys`, transport.ErrAuthentication},
 		"no forwarding": {`server AllowTcpForwarding no`, transport.ErrNoRoute},
@@ -249,4 +254,13 @@ func TestWithoutSSHTheBuiltinClientIsUsed(t *testing.T) {
 	if err := l.dial(t.Context(), transport.OpenSSH, sshd.Direct); err == nil || !strings.Contains(err.Error(), "not on PATH") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAnOlderSSHIsGivenNoOptionThatItRefuses(t *testing.T) {
+	l := login{t, sshd.New(t, sshd.Options{})}
+	script := "#!/bin/sh\ncase $* in *StdinNull*|*SessionType*|*ForkAfter*) echo Bad configuration option >&2; exit 255;; esac\n" +
+		"exec " + testrig.Need(t, "ssh") + ` "$@"`
+	testrig.Check(t, os.WriteFile(l.Dir+"/ssh", []byte(script), 0o755))
+	t.Setenv("PATH", l.Dir)
+	testrig.Check(t, l.dial(t.Context(), transport.OpenSSH, sshd.Direct))
 }

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,14 +14,20 @@ import (
 const exitGrace = 300 * time.Millisecond
 
 // sshArguments keeps the user's way to the host, and turns off what a config
-// sets up for interactive logins. Host key checking is left as configured.
-func sshArguments(target Target, command string) []string {
-	args := []string{"-T", "-a", "-x"}
-	for _, option := range []string{
-		"BatchMode=yes", "LogLevel=ERROR", "ClearAllForwardings=yes",
-		"PermitLocalCommand=no", "RemoteCommand=none", "ControlMaster=no",
-	} {
-		args = append(args, "-o", option)
+// sets up for interactive logins and tunnels. Host key checking is left as configured.
+func sshArguments(ctx context.Context, program string, target Target, command string) []string {
+	args := []string{
+		"-T", "-a", "-x", "-oBatchMode=yes", "-oLogLevel=ERROR", "-oClearAllForwardings=yes",
+		"-oPermitLocalCommand=no", "-oRemoteCommand=none", "-oControlMaster=no",
+	}
+	if command == "" {
+		args, command = append(args, "-s"), "sftp" // before SessionType, whose first value holds
+	}
+	// An ssh before 8.7 refuses these options. IgnoreUnknown would displace the user's own.
+	recent := []string{"-oStdinNull=no", "-oForkAfterAuthentication=no", "-oSessionType=default"}
+	probe := exec.CommandContext(ctx, program, append(recent, "-V")...)
+	if probe.SysProcAttr = detached(); probe.Run() == nil {
+		args = append(args, recent...)
 	}
 	if target.Config != "" {
 		args = append(args, "-F", target.Config)
@@ -28,15 +35,12 @@ func sshArguments(target Target, command string) []string {
 	if target.User != "" {
 		args = append(args, "-l", target.User)
 	}
-	if command == "" {
-		args, command = append(args, "-s"), "sftp"
-	}
 	return append(args, "--", target.Alias, command)
 }
 
-func startOpenSSH(program string, target Target, command string) (*Stream, error) {
+func startOpenSSH(ctx context.Context, program string, target Target, command string) (*Stream, error) {
 	var stderr tail
-	cmd := exec.Command(program, sshArguments(target, command)...)
+	cmd := exec.Command(program, sshArguments(ctx, program, target, command)...)
 	// BatchMode does not reach the ssh that ProxyJump starts. With no terminal
 	// and a password helper that fails, that one cannot prompt either.
 	cmd.Env = append(os.Environ(), "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")

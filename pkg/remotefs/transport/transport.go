@@ -68,7 +68,7 @@ func Dial(ctx context.Context, target Target, greet func(*Stream) error) error {
 		if program == "" {
 			stream, err = startBuiltin(ctx, target, command)
 		} else {
-			stream, err = startOpenSSH(program, target, command)
+			stream, err = startOpenSSH(ctx, program, target, command)
 		}
 		if err == nil {
 			err = handshake(ctx, stream, greet)
