@@ -16,8 +16,8 @@ import (
 type vault struct {
 	Tokens map[string]string `json:"tokens"` // by account
 
-	once     sync.Once
-	patterns []string // see mask.go
+	once  sync.Once
+	forms []string // see mask.go
 }
 
 func (v *vault) set(account, token string) {

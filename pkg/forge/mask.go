@@ -6,9 +6,13 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Mask stands where a token was. It is built in two parts so that this file can be edited by an agent.
@@ -17,20 +21,46 @@ const Mask = "[forge token" + " masked]"
 // minPattern keeps a token of a few letters from masking ordinary text.
 const minPattern = 6
 
-// secrets returns each form in which a token may turn up, longest first.
-func (v *vault) secrets() []string {
-	v.once.Do(func() {
-		for _, token := range v.Tokens {
-			if len(token) >= minPattern {
-				v.patterns = append(v.patterns, token, url.QueryEscape(token), url.PathEscape(token))
-				v.patterns = append(v.patterns, strings.ToLower(token)) // as when it is taken for a host name
-				v.patterns = append(v.patterns, base64Forms(token)...)
-			}
+// secrets returns each form in which a stored token may turn up. Reading goes
+// on while tokens.json is damaged, even of that file, so it never fails.
+func (s *Service) secrets() []string {
+	tokens, err := s.tokens.read()
+	if err != nil {
+		damaged, _ := os.ReadFile(s.tokens.path) // what we cannot read, no tool can
+		return formsOf(slices.AppendSeq(salvage(damaged), maps.Values(s.tokens.lastSound().Tokens)))
+	}
+	tokens.once.Do(func() { tokens.forms = formsOf(slices.Collect(maps.Values(tokens.Tokens))) })
+	return tokens.forms
+}
+
+// wordOrKey matches what stands between quotes and spaces, with the colon if it is a key.
+var wordOrKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\.|[!#-~])+(?:"\s*:)?`) })
+
+// salvage returns every word of a damaged tokens.json that could be a token.
+func salvage(damaged []byte) (words []string) {
+	text := strings.ReplaceAll(string(damaged), "\x00", "") // as in UTF-16
+	for _, word := range wordOrKey().FindAllString(text, -1) {
+		if !strings.HasSuffix(word, ":") {
+			word = strings.Trim(word, ",:{}")
+			_ = json.Unmarshal([]byte(`"`+word+`"`), &word) // with a broken escape it stays as it is
+			words = append(words, word)
 		}
-		slices.SortFunc(v.patterns, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-		v.patterns = slices.Compact(v.patterns)
-	})
-	return v.patterns
+	}
+	return words
+}
+
+// formsOf returns the spellings of tokens, longest first.
+func formsOf(tokens []string) (forms []string) {
+	for _, token := range tokens {
+		if len(token) >= minPattern {
+			quoted, _ := json.Marshal(token) // as in tokens.json; a string always encodes
+			forms = append(forms, token, string(quoted[1:len(quoted)-1]), url.QueryEscape(token), url.PathEscape(token))
+			forms = append(forms, strings.ToLower(token)) // as when it is taken for a host name
+			forms = append(forms, base64Forms(token)...)
+		}
+	}
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	return slices.Compact(forms)
 }
 
 // base64Forms returns the characters that encode the token and nothing else,
@@ -52,19 +82,10 @@ func maskText(text string, secrets []string) string {
 }
 
 // MaskText hides the stored tokens in a message of our own.
-func (s *Service) MaskText(text string) string {
-	tokens, err := s.tokens.read()
-	if err != nil {
-		return text // no token can be read, by us or by a helper
-	}
-	return maskText(text, tokens.secrets())
-}
+func (s *Service) MaskText(text string) string { return maskText(text, s.secrets()) }
 
-// NothingToMask reports that no token is stored, for certain.
-func (s *Service) NothingToMask() bool {
-	tokens, err := s.tokens.read()
-	return err == nil && len(tokens.secrets()) == 0
-}
+// NothingToMask reports that no token is known.
+func (s *Service) NothingToMask() bool { return len(s.secrets()) == 0 }
 
 // CanMask reports why the stored tokens cannot be read, if they cannot.
 func (s *Service) CanMask() error {
@@ -75,18 +96,8 @@ func (s *Service) CanMask() error {
 // MaskJSON hides the stored tokens in every string of a JSON document. It
 // returns nil when there is none.
 func (s *Service) MaskJSON(document json.RawMessage) (json.RawMessage, error) {
-	tokens, err := s.tokens.read()
-	if err != nil {
-		return nil, err
-	}
-	if len(tokens.secrets()) == 0 {
-		return nil, nil
-	}
-	return rewriteStrings(document, tokens.secrets())
-}
-
-func rewriteStrings(document []byte, secrets []string) ([]byte, error) {
-	if !mayHold(document, secrets) {
+	secrets := s.secrets()
+	if len(secrets) == 0 || !mayHold(document, secrets) {
 		return nil, nil
 	}
 	var masked []byte

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,7 +24,8 @@ func TestTokenIsMaskedInEveryForm(t *testing.T) {
 			token[i] = byte('!' + random.IntN('~'-'!'))
 		}
 		f.add(fmt.Sprint("a", round), "forge.test", string(token))
-		forms := []string{string(token), url.QueryEscape(string(token))}
+		inJSON, _ := json.Marshal(string(token))
+		forms := []string{string(token), url.QueryEscape(string(token)), string(inJSON[1 : len(inJSON)-1])}
 		for _, user := range []string{"", "me", "git", "oauth2", "x-access-token"} {
 			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(user+":"+string(token))))
 		}
@@ -40,6 +43,47 @@ func TestTokenIsMaskedInEveryForm(t *testing.T) {
 			testrig.Contains(t, text, "前\n", " after", "1e+21")
 		}
 	}
+}
+
+func TestADamagedTokenFileStillHidesItsTokens(t *testing.T) {
+	t.Parallel()
+	tokens := []string{"first-0123456789", `second&"9876543210`}
+	f := newFixture(t)
+	f.add("github", "a.test", tokens[0])
+	f.add("gitlab", "b.test", tokens[1])
+	path := filepath.Join(f.Dir(), "tokens.json")
+	data, err := os.ReadFile(path)
+	testrig.Check(t, err)
+	whole := string(data)
+	hides := func(f fixture, text string) {
+		t.Helper()
+		const plain = "the version of github tokens"
+		document, _ := json.Marshal(text + " " + plain)
+		masked, err := f.MaskJSON(document)
+		if got := string(masked); err != nil || strings.Contains(got, "234567") || strings.Contains(got, "765432") || !strings.Contains(got, plain) {
+			t.Errorf("%s became %s, %v", document, masked, err)
+		}
+	}
+	for name, damaged := range map[string]string{
+		"merged":   "<<<<<<< ours\n" + whole,
+		"unquoted": strings.Replace(whole, `"`+tokens[0]+`"`, tokens[0], 1),
+		"one line": strings.Join(strings.Fields(whole), "") + ",",
+		"UTF-16":   "\xff\xfe" + strings.Join(strings.Split(whole, ""), "\x00") + "\x00",
+		"newer":    strings.Replace(whole, `"version": 1`, `"version": 2`, 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			testrig.Check(t, os.WriteFile(path, []byte(damaged), 0o600))
+			hides(open(t, f.Dir()), whole+"A="+tokens[0]+" B="+tokens[1]+" "+base64.StdEncoding.EncodeToString([]byte(tokens[0])))
+		})
+	}
+
+	// What the file has lost, only a process that saw it whole can know.
+	testrig.Check(t, os.WriteFile(path, data, 0o600))
+	testrig.Check(t, f.CanMask())
+	cut := whole[:strings.Index(whole, "89")]
+	testrig.Check(t, os.WriteFile(path, []byte(cut), 0o600))
+	hides(open(t, f.Dir()), cut)
+	hides(f, cut+" "+tokens[1])
 }
 
 func FuzzMaskJSON(f *testing.F) {

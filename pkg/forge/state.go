@@ -2,6 +2,7 @@ package forge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -36,7 +37,7 @@ type document[T any] struct {
 
 	mu      sync.Mutex
 	encoded []byte
-	decoded *T
+	decoded *T // from the last bytes that were sound
 }
 
 // read returns a value that is shared, and must not be changed.
@@ -51,12 +52,20 @@ func (d *document[T]) read() (*T, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.decoded == nil || !bytes.Equal(encoded, d.encoded) {
-		if d.decoded, err = d.decode(encoded); err != nil {
+		decoded, err := d.decode(encoded)
+		if err != nil {
 			return nil, err
 		}
-		d.encoded = encoded
+		d.encoded, d.decoded = encoded, decoded
 	}
 	return d.decoded, nil
+}
+
+// lastSound returns what read last gave without an error.
+func (d *document[T]) lastSound() *T {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return cmp.Or(d.decoded, new(T))
 }
 
 func (d *document[T]) decode(encoded []byte) (*T, error) {
