@@ -31,6 +31,7 @@ var usesOfState = map[string][]string{
 
 var damages = map[string]func(whole string) string{
 	"overwritten": func(whole string) string { return strings.Repeat("?", len(whole)) },
+	"emptied":     func(string) string { return "" },
 	"cut short":   func(whole string) string { return whole[:len(whole)/2] },
 	// A database then still opens, and fails only at a query.
 	"zeros after the start": func(whole string) string {

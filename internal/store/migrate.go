@@ -4,14 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"time"
-
-	sqlite3 "modernc.org/sqlite/lib"
-)
-
-const (
-	walRetryPause = 10 * time.Millisecond
-	walRetries    = 1000
 )
 
 // migrate reads the version before writing anything, so that a newer or
@@ -25,11 +17,6 @@ func (d *DB) migrate(ctx context.Context, pool *sql.DB) error {
 	version, err := d.version(conn.QueryRowContext(ctx, "PRAGMA user_version"))
 	if err != nil || version == len(d.migrations) {
 		return err
-	}
-	if version == 0 {
-		if err := prepareNewFile(ctx, conn); err != nil {
-			return err
-		}
 	}
 	return transact(ctx, conn, func(tx *sql.Tx) error {
 		// Another process may have migrated while this one waited for the lock.
@@ -55,17 +42,4 @@ func (d *DB) version(row *sql.Row) (version int, err error) {
 		return 0, &NewerError{Path: d.path, Found: version, Known: len(d.migrations)}
 	}
 	return version, nil
-}
-
-// prepareNewFile sets what the file itself remembers. Switching to WAL ignores
-// the busy timeout, so processes that start together have to retry.
-func prepareNewFile(ctx context.Context, conn *sql.Conn) (err error) {
-	for range walRetries {
-		_, err = conn.ExecContext(ctx, "PRAGMA auto_vacuum=INCREMENTAL; PRAGMA journal_mode=WAL")
-		if resultCode(err) != sqlite3.SQLITE_BUSY {
-			break
-		}
-		time.Sleep(walRetryPause)
-	}
-	return err
 }

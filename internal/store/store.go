@@ -7,21 +7,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
-
-	"modernc.org/sqlite"
 )
-
-// Pragmas go in the address so that every pooled connection gets them. Without
-// _txlock, a transaction that reads and then writes fails despite the timeout.
-const connectionOptions = "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)" +
-	"&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(16777216)&_txlock=immediate"
-
-const maxIdleConnections = 4
 
 // A DB is one SQLite file. It is opened on first use, and a failure to open it
 // is not remembered. Its methods may be called concurrently.
@@ -66,51 +54,6 @@ func (d *DB) SQL(ctx context.Context) (*sql.DB, error) {
 		d.pool, d.statements = pool, map[string]*sql.Stmt{}
 	}
 	return d.pool, nil
-}
-
-func (d *DB) open(ctx context.Context) (*sql.DB, error) {
-	path, err := filepath.Abs(d.path)
-	if err != nil {
-		return nil, err
-	}
-	if err := createPrivate(path); err != nil {
-		return nil, err
-	}
-	address := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: connectionOptions,
-	}
-	inner, err := sqlite.NewConnector(address.String())
-	if err != nil {
-		return nil, err
-	}
-	pool := sql.OpenDB(connector{inner, d})
-	pool.SetMaxIdleConns(maxIdleConnections)
-	if err := d.migrate(ctx, pool); err != nil {
-		return nil, errors.Join(err, pool.Close())
-	}
-	return pool, nil
-}
-
-// createPrivate makes a missing file with mode 0600, which SQLite then copies
-// to its side files. It never opens an existing one: closing any descriptor
-// would drop the locks that this process holds on it.
-func createPrivate(path string) error {
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, os.ErrExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return file.Close()
 }
 
 // A Change is part of a transaction. It must stop at its first error, since a

@@ -97,6 +97,19 @@ func TestUnusableFileIsRefusedUntouched(t *testing.T) {
 	}
 }
 
+func TestNewFileTakesNothingFromTheLogOfOneMovedAway(t *testing.T) {
+	old := open(t, filepath.Join(t.TempDir(), "a.db"), first)
+	increment(t, old)
+	path := filepath.Join(t.TempDir(), "a.db")
+	log, err := os.ReadFile(old.Path() + "-wal")
+	if err := errors.Join(err, os.WriteFile(path+"-wal", log, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if got := ask(t, open(t, path, first), "SELECT n FROM counter"); got != "0" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDeletedFileTakesNoMoreWrites(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "a.db"), first)
 	increment(t, db)
