@@ -4,6 +4,7 @@ package guard
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -147,15 +148,16 @@ func (c *Call) readArguments() {
 	}
 }
 
+// name resolves path as dsh does, with Node's path.resolve.
 func (c *Call) name(path string) {
-	if path != "" {
-		c.Reach, c.Path = Named, c.resolve(path)
+	switch {
+	case filepath.IsAbs(path):
+	case path == "", filepath.VolumeName(path) != "": // "D:name" depends on dsh's own folder
+		return
+	case os.IsPathSeparator(path[0]): // on Windows, the root of the workspace's drive
+		path = filepath.VolumeName(c.Session.Workspace) + path
+	default:
+		path = filepath.Join(c.Session.Workspace, path)
 	}
-}
-
-func (c *Call) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(c.Session.Workspace, path)
+	c.Reach, c.Path = Named, filepath.Clean(path)
 }

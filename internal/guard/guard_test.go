@@ -31,6 +31,7 @@ func TestDescribe(t *testing.T) {
 		{"put", `{}`, nil, Call{Reach: Journaled}},
 		{"mcp__fs__move", `{"file_path":"a"}`, nil, Call{Reach: Opaque}},
 		{"write", `{"file_path":"x/../文 件"}`, nil, Call{Reach: Named, Path: in("文 件")}},
+		{"edit", `{"file_path":"/etc/a"}`, nil, Call{Reach: Named, Path: filepath.Clean(filepath.VolumeName(root) + "/etc/a")}},
 		{"write", `"{broken"`, nil, Call{Reach: Opaque}},
 		{"str_replace_editor", `{"command":"view","path":"a"}`, nil, Call{Reach: Passive}},
 		{"str_replace_editor", `{"command":"insert","path":"a"}`, nil, Call{Reach: Named, Path: in("a")}},
