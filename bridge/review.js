@@ -1,6 +1,6 @@
 // Tells the model what the user rejected, and gives dsh the /review command.
 
-import { randomUUID } from "node:crypto";
+import { notice } from "./notice.js";
 import { messageOf } from "./report.js";
 
 /** @import { Bridge } from "./index.js" */
@@ -16,7 +16,7 @@ export function relayReview({ ctx, plugin, sessions }) {
     const params = { session: agent.session.header.id };
     /** @type {string} */
     const text = await plugin.request("review/notice", params, { timeoutMs: NOTICE_TIMEOUT_MS }).catch(() => "");
-    return text ? { ...step, messages: [notice(text), ...step.messages] } : step;
+    return text ? { ...step, messages: [notice(text, "Change review"), ...step.messages] } : step;
   });
 
   ctx.inject(["commands"], ({ commands }) => {
@@ -34,17 +34,4 @@ export function relayReview({ ctx, plugin, sessions }) {
       },
     });
   });
-}
-
-/**
- * @param {string} text
- * @returns {import("./dsh.js").Message}
- */
-function notice(text) {
-  return {
-    id: randomUUID(),
-    role: "user",
-    content: [{ type: "text", text }],
-    source: { kind: "plugin", plugin: "dsh-workbench", form: "notice", summary: "Change review" },
-  };
 }

@@ -1,6 +1,6 @@
 // Gives each agent the one shell that Go chooses, anew before every request.
 
-import { randomUUID } from "node:crypto";
+import { notice } from "./notice.js";
 import { attempt, report } from "./report.js";
 import { describeHost, runCommand } from "./shell-command.js";
 import { defineTool } from "./tools.js";
@@ -37,8 +37,8 @@ export function offerShell(bridge) {
   );
   ctx.on("agent/pre-step", async ({ agent }, next) => {
     const decision = await next();
-    const notice = decision.kind === "enter" && shells.get(agent)?.takeNotice();
-    return notice ? { ...decision, messages: [...decision.messages, notice] } : decision;
+    const message = decision.kind === "enter" && shells.get(agent)?.takeNotice();
+    return message ? { ...decision, messages: [...decision.messages, message] } : decision;
   });
   ctx.on("agent/disposed", ({ agent }) => void shells.delete(agent));
   ctx.effect(() => () => {
@@ -96,12 +96,7 @@ class AgentShell {
     this.#lastNotice = text;
     if (!text) return undefined;
     report(text);
-    return {
-      id: randomUUID(),
-      role: "user",
-      content: [{ type: "text", text }],
-      source: { kind: "plugin", plugin: "dsh-workbench", form: "notice", summary: text },
-    };
+    return notice(text, text);
   }
 
   /**

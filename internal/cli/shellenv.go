@@ -6,9 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -40,23 +38,12 @@ func shellSyntaxes() map[string]shellSyntax {
 	}
 }
 
-func (c *cli) releaseCommands() []*cobra.Command {
+func (c *cli) shellenvCommand() *cobra.Command {
 	shells := slices.Sorted(maps.Keys(shellSyntaxes()))
 	shellenv := command("shellenv "+strings.Join(shells, "|"), "Print the lines for a shell's start-up file that give it dsh-plugin, with completion",
 		cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), c.shellenv)
 	shellenv.ValidArgs = shells
-	return []*cobra.Command{
-		shellenv,
-		command("version", "Print the version and the platform", cobra.NoArgs, c.version),
-		c.userOnly(command("uninstall", "Remove the plugin from every dsh profile, and keep its data", cobra.NoArgs, c.uninstall)),
-	}
-}
-
-func (c *cli) version(context.Context, []string) error {
-	platform := runtime.GOOS + "/" + runtime.GOARCH
-	return c.print(map[string]string{"version": app.Version, "platform": platform}, func(w io.Writer) {
-		fmt.Fprintln(w, app.Name, app.Version, platform)
-	})
+	return shellenv
 }
 
 func (c *cli) shellenv(_ context.Context, args []string) error {
@@ -83,33 +70,4 @@ func posixFolder(folder string) string {
 		folder = "/" + strings.ToLower(drive[:1]) + folder[len(drive):]
 	}
 	return filepath.ToSlash(folder)
-}
-
-func (c *cli) uninstall(ctx context.Context, _ []string) error {
-	profiles := c.app.Profiles()
-	var commands []string
-	for _, profile := range profiles {
-		commands = append(commands, fmt.Sprintf("dsh plugin --profile %q remove %s", profile, app.Name))
-	}
-	kept := fmt.Sprintf("Your data stays in %s: review history, forge tokens, captured pages, deleted sessions and settings.\n"+
-		"Installing again picks it up. Delete that folder to erase it.", c.app.StateDir)
-	_, err := exec.LookPath("dsh")
-	if len(profiles) > 0 && (err != nil || runtime.GOOS == "windows") {
-		// Windows cannot delete a program while it runs.
-		return fmt.Errorf("nothing was removed, as this program cannot do it here. Stop dsh and run:\n  %s\n%s", strings.Join(commands, "\n  "), kept)
-	}
-	for index, profile := range profiles {
-		remove := exec.CommandContext(ctx, "dsh", "plugin", "--profile", profile, "remove", app.Name)
-		if output, err := remove.CombinedOutput(); err != nil {
-			return fmt.Errorf("`%s` failed (%w):\n%s", commands[index], err, output)
-		}
-	}
-	return c.print(map[string]any{"removedFrom": profiles, "data": c.app.StateDir}, func(w io.Writer) {
-		if len(profiles) == 0 {
-			fmt.Fprintf(w, "No profile in %s loads the plugin.\n", c.app.DSHHome)
-		} else {
-			fmt.Fprintf(w, "Removed from %s. Restart dsh if it is running.\n", strings.Join(profiles, ", "))
-		}
-		fmt.Fprintln(w, kept)
-	})
 }

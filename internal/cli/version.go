@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"dsh-workbench/internal/app"
+)
+
+func (c *cli) versionCommand() *cobra.Command {
+	return command("version", "Print the version and the platform", cobra.NoArgs, c.version)
+}
+
+func (c *cli) version(context.Context, []string) error {
+	platform := runtime.GOOS + "/" + runtime.GOARCH
+	return c.print(map[string]string{"version": app.Version, "platform": platform}, func(w io.Writer) {
+		fmt.Fprintln(w, app.Name, app.Version, platform)
+	})
+}
