@@ -17,7 +17,7 @@ pack: build
 	env npm pack --silent --ignore-scripts --pack-destination dist
 
 release:
-	@scripts/setup.sh js
+	@scripts/setup.sh js licences
 	env node scripts/release.js dist/release
 
 run: pack
@@ -26,7 +26,7 @@ run: pack
 	@exec .dev/demo-runner
 
 test:
-	@scripts/setup.sh dsh js programs
+	@scripts/setup.sh dsh js programs licences
 	go test -count=1 -timeout 60m $(TESTFLAGS) ./...
 
 bench: pack

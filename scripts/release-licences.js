@@ -1,17 +1,20 @@
 // Gathers the licences of exactly the code that goes into a bundle.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { go } from "./build-steps.js";
 
 const LICENCE_FILE = /^(?!.*\.(go|js|ts)$).*(licen[sc]e|copying|notice|patents)/i;
 const RULE = "=".repeat(78);
-// go-pdfium embeds a build of PDFium, and carries none of its licence files.
-const PDFIUM = `${RULE}\nPDFium, compiled to WebAssembly within go-pdfium\n${RULE}
+const PDFIUM_LICENCES = ".dev/licences";
 
-Copyright The PDFium Authors, under the Apache License 2.0, whose text is above.
-PDFium's notices, and those of the libraries within it, are at
-https://pdfium.googlesource.com/pdfium/ in LICENSE and third_party/.\n\n`;
+/**
+ * @param {string} title
+ * @param {Iterable<string>} texts
+ */
+function titled(title, texts) {
+  return `${RULE}\n${title}\n${RULE}\n\n${[...texts].join("\n\n")}\n\n`;
+}
 
 /**
  * @param {string} title
@@ -24,7 +27,19 @@ function section(title, folders) {
       .map(({ name }) => readFileSync(join(folder, name), "utf8").trim()),
   );
   if (texts.length === 0) throw new Error(`${title} has no licence file, so it cannot be shipped`);
-  return `${RULE}\n${title}\n${RULE}\n\n${[...new Set(texts)].join("\n\n")}\n\n`;
+  return titled(title, new Set(texts));
+}
+
+function pdfiumLicences() {
+  if (!existsSync(PDFIUM_LICENCES)) {
+    throw new Error("PDFium's licences are missing: install micromamba, and run scripts/setup.sh licences");
+  }
+  // The FreeType and IJG licences each ask for a credit.
+  const credit = "This software uses the work of the FreeType Project, and of the Independent JPEG Group.";
+  const texts = readdirSync(PDFIUM_LICENCES).map(
+    (name) => `--- ${name} ---\n\n${readFileSync(join(PDFIUM_LICENCES, name), "utf8").trim()}`,
+  );
+  return titled("PDFium and its libraries, as WebAssembly within go-pdfium", [credit, ...texts]);
 }
 
 /** @param {string} platform */
@@ -39,7 +54,7 @@ export function programLicences(platform) {
     for (let folder = used; folder.length > root.length; folder = dirname(folder)) folders.add(folder);
     modules.set(title, folders);
   }
-  return [...modules].map(([title, folders]) => section(title, folders)).join("") + PDFIUM;
+  return [...modules].map(([title, folders]) => section(title, folders)).join("") + pdfiumLicences();
 }
 
 /** @param {string[]} sources the files that went into web/dist */

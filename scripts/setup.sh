@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing under .dev/, and nothing anywhere else.
-# Usage: scripts/setup.sh PART...    where PART is node, dsh, js, programs or lint
+# Usage: scripts/setup.sh PART...    where PART is node, dsh, js, programs, licences or lint
 set -eu
 cd "$(dirname "$0")/.."
 mkdir -p .dev/bin
@@ -77,6 +77,28 @@ setup_programs() {
   done
 }
 
+# go-pdfium embeds PDFium without its licence files. pypdfium2 gathers those of
+# PDFium and its libraries; Brotli and Emscripten's runtime are in this build too.
+setup_licences() {
+  [ -d "$dev/licences" ] && return
+  has micromamba || { say "no micromamba: a release cannot be made"; return; }
+  conda licensed --download-only --no-deps --platform linux-64 pypdfium2=5.13.0 libbrotlicommon emscripten
+  draft=$(mktemp -d "$dev/cache/licences-XXXXXX")
+  find "$dev/cache/mamba/pkgs" -type f | while read -r file; do
+    case $file in
+      */BUILD_LICENSES/android/* | */BUILD_LICENSES/v8_xfa/* | */BUILD_LICENSES/cibw_musl/*) ;; # other builds
+      */pypdfium2-*/BUILD_LICENSES/freetype.txt) iconv -f ISO-8859-1 -t UTF-8 "$file" >"$draft/freetype.txt" ;;
+      */pypdfium2-*/BUILD_LICENSES/*) cp "$file" "$draft/" ;;
+      */libbrotlicommon-*/info/licenses/LICENSE) cp "$file" "$draft/brotli.txt" ;;
+      */emscripten-*/info/licenses/LICENSE) cp "$file" "$draft/emscripten.txt" ;;
+    esac
+  done
+  for name in pdfium brotli emscripten; do
+    [ -f "$draft/$name.txt" ] || fail "conda-forge's packages no longer hold the licence of $name: update setup_licences."
+  done
+  mv "$draft" "$dev/licences"
+}
+
 setup_lint() {
   pnpm_project js biome tsc
   if ! has actionlint; then
@@ -98,7 +120,8 @@ for part; do
     dsh) pnpm_project harness dsh ;;
     js) pnpm_project js biome tsc ;;
     programs) setup_programs ;;
+    licences) setup_licences ;;
     lint) setup_lint ;;
-    *) fail "unknown part $part: use node, dsh, js, programs or lint" ;;
+    *) fail "unknown part $part: use node, dsh, js, programs, licences or lint" ;;
   esac
 done

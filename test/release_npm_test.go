@@ -56,7 +56,9 @@ func TestOneNPMNameInstallsOnlyThisPlatformsProgram(t *testing.T) {
 	platform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	dir := cmp.Or(*releaseDir, filepath.Join(i.Home, "release"))
 	if *releaseDir == "" {
-		i.Shell(fmt.Sprintf("cd '%s'; node scripts/release.js '%s' %s", i.sources(), dir, platform))
+		testrig.Need(t, "micromamba") // which fetches PDFium's licences
+		i.Shell(fmt.Sprintf("cd '%s'; mkdir .dev; cp -R '%s' .dev; node scripts/release.js '%s' %s",
+			i.sources(), checkout.Path(".dev", "licences"), dir, platform))
 	}
 	base := "dsh-workbench-" + packageVersion(i.User)
 	want := []string{base + "-" + platform + ".tgz", base + ".tgz"}
@@ -75,7 +77,8 @@ func TestOneNPMNameInstallsOnlyThisPlatformsProgram(t *testing.T) {
 	npm.mu.Unlock()
 	i.doesTheMainJob()
 	testrig.Contains(t, i.Read(i.agent.Harness().Installed("headless")+"-"+platform+"/THIRD-PARTY-LICENSES.txt"),
-		"Go go1.", "modernc.org/sqlite v", "Redistribution and use in source and binary forms")
+		"Go go1.", "modernc.org/sqlite v", "Redistribution and use in source and binary forms",
+		"The PDFium Authors", "The FreeType Project LICENSE", "the Brotli Authors", "Emscripten authors")
 
 	offline := newInstaller(t)
 	offline.Output(offline.plugin("add", "--offline", filepath.Join(dir, want[0])))
