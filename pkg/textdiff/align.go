@@ -1,106 +1,138 @@
 package textdiff
 
 import (
+	"math"
 	"slices"
 	"sort"
 )
 
-// A search for d differences takes d²/2 steps. Up to directCost, that is cheaper
-// than numbering the lines first. Past exactCost the texts are
-// split at unique lines, and each part is searched stepCost differences at a time.
+// A search for d differences takes d²/2 steps. Past exactCost the texts are split at
+// unique lines, and each part is searched stepCost differences at a time.
 const (
-	directCost = 24
-	exactCost  = 1024
-	stepCost   = 192
+	exactCost = 1024
+	stepCost  = 192
 )
 
-// A pair is a position in each of two sequences.
-type pair struct{ x, y int32 }
+// Unique lines that are further apart than this agree by chance, as in a rewrite, and would lead astray.
+const anchorSpacing = 16
+
+// directCost is how many differences can be found in so many lines for less than numbering them would cost.
+func directCost(lines int) int32 { return int32(min(max(24, 2*math.Sqrt(float64(lines))), exactCost)) }
+
+// A point is a position in each of two sequences.
+type point struct{ x, y int32 }
+
+// A match is a stretch in which two sequences agree.
+type match struct {
+	point
+	length int32
+}
 
 // An aligner finds a common subsequence of a and b.
 type aligner[T comparable] struct {
 	a, b     []T
-	pairs    []pair
+	matches  []match
 	frontier []int32 // row d holds the furthest x on each diagonal after d differences
 }
 
-// align returns the positions at which a and b, of numbers below limit, agree.
-func align(a, b []int32, limit int) []pair {
-	al := aligner[int32]{a: a, b: b, pairs: make([]pair, 0, min(len(a), len(b)))}
-	end := pair{int32(len(a)), int32(len(b))}
-	if al.search(pair{}, end, exactCost) == end {
-		return al.pairs
-	}
-	al.pairs = al.pairs[:0]
-	var at pair
-	for _, anchor := range append(uniqueAnchors(a, b, limit), end) {
+func (al *aligner[T]) end() point { return point{int32(len(al.a)), int32(len(al.b))} }
+
+// exact returns the longest common subsequence, if it leaves at most budget differences.
+func (al *aligner[T]) exact(budget int32) (_ []match, found bool) {
+	found = al.search(point{}, al.end(), budget) == al.end()
+	return al.matches, found
+}
+
+// through returns a long common subsequence that includes the anchors.
+func (al *aligner[T]) through(anchors []point) []match {
+	al.matches = nil
+	var at point
+	for _, anchor := range append(anchors, al.end()) {
 		for at.x < anchor.x && at.y < anchor.y {
 			at = al.search(at, anchor, stepCost)
 		}
-		al.pairs = append(al.pairs, anchor)
-		at = pair{anchor.x + 1, anchor.y + 1}
+		al.matches = append(al.matches, match{anchor, 1})
+		at = point{anchor.x + 1, anchor.y + 1}
 	}
-	return al.pairs[:len(al.pairs)-1]
+	return al.matches[:len(al.matches)-1]
+}
+
+// align returns where a and b, of numbers below limit, agree.
+func align(a, b []int32, limit int) []match {
+	al, tallies := aligner[int32]{a: a, b: b}, tallyOf(a, b, limit)
+	if surplus(tallies) <= exactCost {
+		if matches, found := al.exact(exactCost); found {
+			return matches
+		}
+	}
+	anchors := uniqueAnchors(a, tallies)
+	if len(anchors)*anchorSpacing < min(len(a), len(b)) && fitsTable(a, b) {
+		return longestByTable(a, b, limit)
+	}
+	return al.through(anchors)
 }
 
 // search is Myers' greedy algorithm. It keeps the best path from start with at
 // most budget differences, and returns where that ends.
-func (al *aligner[T]) search(start, end pair, budget int32) pair {
+func (al *aligner[T]) search(start, end point, budget int32) point {
 	a, b := al.a[start.x:end.x], al.b[start.y:end.y]
 	n, m := int32(len(a)), int32(len(b))
-	al.frontier = al.frontier[:0]
-	var best pair
+	budget = min(budget, n+m)
+	al.frontier = slices.Grow(al.frontier[:0], int((budget+1)*(budget+2)/2))
+	var best point
 	var bestCost int32
-	for d := int32(0); d <= budget && (d == 0 || best != (pair{n, m})); d++ {
+	for d := int32(0); d <= budget && (d == 0 || best != (point{n, m})); d++ {
+		above, row := al.row(d-1), al.row(d)
 		for i := range d + 1 {
-			x, _ := al.entry(d, i)
+			x, _ := entry(above, i)
 			y := x - (2*i - d)
 			if x < 0 || x > n || y > m {
-				al.frontier = append(al.frontier, -2) // off the grid, also one step later
+				row[i] = -2 // off the grid, also one step later
 				continue
 			}
 			for x < n && y < m && a[x] == b[y] {
 				x, y = x+1, y+1
 			}
-			al.frontier = append(al.frontier, x)
-			if x+y > best.x+best.y {
-				best, bestCost = pair{x, y}, d
+			if row[i] = x; x+y > best.x+best.y {
+				best, bestCost = point{x, y}, d
 			}
 		}
 	}
 	al.trace(start, best, bestCost)
-	return pair{start.x + best.x, start.y + best.y}
+	return point{start.x + best.x, start.y + best.y}
 }
 
-// entry returns the x at which a path with d differences, i of them deletions,
-// enters its diagonal, and how many deletions it had one difference earlier.
-func (al *aligner[T]) entry(d, i int32) (x, previous int32) {
-	if d == 0 {
+func (al *aligner[T]) row(d int32) []int32 { return al.frontier[d*(d+1)/2 : (d+1)*(d+2)/2] }
+
+// entry returns the x at which a path with i deletions enters its diagonal from
+// the row above, and how many deletions it had there.
+func entry(above []int32, i int32) (x, previous int32) {
+	switch {
+	case len(above) == 0:
 		return 0, 0
+	case i == 0 || int(i) < len(above) && above[i-1] < above[i]:
+		return above[i], i
 	}
-	row := al.frontier[d*(d-1)/2:]
-	if i == 0 || i < d && row[i-1] < row[i] {
-		return row[i], i
-	}
-	return row[i-1] + 1, i - 1
+	return above[i-1] + 1, i - 1
 }
 
-// trace appends the pairs of the path that ends at last after d differences.
-func (al *aligner[T]) trace(start, last pair, d int32) {
-	first := len(al.pairs)
+// trace appends the matches of the path that ends at last after d differences.
+func (al *aligner[T]) trace(start, last point, d int32) {
+	first := len(al.matches)
 	for i := (last.x - last.y + d) / 2; d >= 0; d-- {
-		entered, previous := al.entry(d, i)
-		for x := al.frontier[d*(d+1)/2+i] - 1; x >= entered; x-- {
-			al.pairs = append(al.pairs, pair{start.x + x, start.y + x - (2*i - d)})
+		x, previous := entry(al.row(d-1), i)
+		if length := al.row(d)[i] - x; length > 0 {
+			al.matches = append(al.matches, match{point{start.x + x, start.y + x - (2*i - d)}, length})
 		}
 		i = previous
 	}
-	slices.Reverse(al.pairs[first:])
+	slices.Reverse(al.matches[first:])
 }
 
-// uniqueAnchors returns the longest ordered run of values that occur once in each sequence.
-func uniqueAnchors(a, b []int32, limit int) []pair {
-	type tally struct{ inA, inB, y int32 }
+// A tally is how often a value occurs in each sequence, and its last place in b.
+type tally struct{ inA, inB, y int32 }
+
+func tallyOf(a, b []int32, limit int) []tally {
 	tallies := make([]tally, limit)
 	for _, value := range a {
 		tallies[value].inA++
@@ -109,8 +141,21 @@ func uniqueAnchors(a, b []int32, limit int) []pair {
 		tallies[value].inB++
 		tallies[value].y = int32(y)
 	}
-	var unique []pair
-	var previous, ends []int // ends[k] closes the best run of k+1 pairs
+	return tallies
+}
+
+// surplus returns the differences that no order of the values could avoid.
+func surplus(tallies []tally) (count int32) {
+	for _, t := range tallies {
+		count += max(t.inA-t.inB, t.inB-t.inA)
+	}
+	return count
+}
+
+// uniqueAnchors returns the longest ordered run of values that occur once in each sequence.
+func uniqueAnchors(a []int32, tallies []tally) []point {
+	var unique []point
+	var previous, ends []int // ends[k] closes the best run of k+1 points
 	for x, value := range a {
 		if t := tallies[value]; t.inA == 1 && t.inB == 1 {
 			length := sort.Search(len(ends), func(k int) bool { return unique[ends[k]].y > t.y })
@@ -122,10 +167,10 @@ func uniqueAnchors(a, b []int32, limit int) []pair {
 				ends = append(ends, 0)
 			}
 			ends[length] = len(unique)
-			unique = append(unique, pair{int32(x), t.y})
+			unique = append(unique, point{int32(x), t.y})
 		}
 	}
-	anchors := make([]pair, len(ends))
+	anchors := make([]point, len(ends))
 	for k := len(ends) - 1; k >= 0; k-- {
 		anchors[k] = unique[ends[k]]
 		if k > 0 {

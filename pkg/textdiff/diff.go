@@ -29,7 +29,7 @@ type Change struct{ Old, New Span }
 
 // Diff returns the changes from before to after, in order and never adjacent.
 // They are the fewest lines possible, unless over exactCost lines that occur in
-// both texts have to move.
+// both texts have to move; then they are close to that.
 func Diff(before, after []string) []Change {
 	head := 0
 	for head < min(len(before), len(after)) && before[head] == after[head] {
@@ -39,33 +39,31 @@ func Diff(before, after []string) []Change {
 	for tail < min(len(before), len(after))-head && before[len(before)-1-tail] == after[len(after)-1-tail] {
 		tail++
 	}
-	pairs := matchLines(before[head:len(before)-tail], after[head:len(after)-tail])
-
 	var changes []Change
 	x, y := head, head
-	reach := func(toX, toY int) {
+	reach := func(toX, toY, length int) {
 		if x < toX || y < toY {
 			changes = append(changes, Change{Span{x, toX}, Span{y, toY}})
 		}
-		x, y = toX+1, toY+1
+		x, y = toX+length, toY+length
 	}
-	for _, p := range pairs {
-		reach(head+int(p.x), head+int(p.y))
+	for _, m := range matchLines(before[head:len(before)-tail], after[head:len(after)-tail]) {
+		reach(head+int(m.x), head+int(m.y), int(m.length))
 	}
-	reach(len(before)-tail, len(after)-tail)
+	reach(len(before)-tail, len(after)-tail, tail)
 	return slide(changes, before, after)
 }
 
-// matchLines pairs the lines that stay. Unless few differ, it compares numbers
+// matchLines finds the lines that stay. Unless few differ, it compares numbers
 // in place of strings, and leaves out lines found on one side only: they cannot
 // stay, and in most edits they are nearly all of the difference.
-func matchLines(before, after []string) []pair {
+func matchLines(before, after []string) []match {
 	if len(before) == 0 || len(after) == 0 {
 		return nil
 	}
-	direct := aligner[string]{a: before, b: after, pairs: make([]pair, 0, min(len(before), len(after)))}
-	if end := (pair{int32(len(before)), int32(len(after))}); direct.search(pair{}, end, directCost) == end {
-		return direct.pairs
+	direct := aligner[string]{a: before, b: after}
+	if matches, found := direct.exact(directCost(len(before) + len(after))); found {
+		return matches
 	}
 	numbers := newNumbering(before)
 	numbered := make([]int32, len(before))
@@ -90,11 +88,23 @@ func matchLines(before, after []string) []pair {
 			a, aPlaces = append(a, number), append(aPlaces, int32(index))
 		}
 	}
-	pairs := align(a, b, len(shared))
-	for index, p := range pairs {
-		pairs[index] = pair{aPlaces[p.x], bPlaces[p.y]}
+	return spread(align(a, b, len(shared)), aPlaces, bPlaces)
+}
+
+// spread puts matches among some of the lines at those lines' places among all.
+func spread(matches []match, xs, ys []int32) []match {
+	placed := make([]match, 0, len(matches))
+	for _, m := range matches {
+		for index := range m.length {
+			at := point{xs[m.x+index], ys[m.y+index]}
+			if last := len(placed) - 1; last >= 0 && at == (point{placed[last].x + placed[last].length, placed[last].y + placed[last].length}) {
+				placed[last].length++
+			} else {
+				placed = append(placed, match{at, 1})
+			}
+		}
 	}
-	return pairs
+	return placed
 }
 
 // A numbering names each distinct line by its first place in a text, from 1.
@@ -161,6 +171,9 @@ func (c *Change) shift(by int) {
 // Common yields the position in before and in after of each line that stays.
 func Common(before, after []string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
+		if len(before) == 0 {
+			return
+		}
 		x, y := 0, 0
 		for _, c := range append(Diff(before, after), Change{Old: Span{Start: len(before)}}) {
 			for ; x < c.Old.Start; x, y = x+1, y+1 {

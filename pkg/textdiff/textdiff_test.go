@@ -60,6 +60,40 @@ func TestDiffIsMinimal(t *testing.T) {
 	}
 }
 
+func TestTableFindsTheLongestCommonSubsequence(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 300 {
+		alphabet := 1 + r.IntN(200)
+		var numbers [2][]int32
+		var lines [2][]string
+		for side := range numbers {
+			for range r.IntN(4)*tileSide + r.IntN(3)*r.IntN(tileSide) {
+				n := r.IntN(alphabet)
+				numbers[side], lines[side] = append(numbers[side], int32(n)), append(lines[side], fmt.Sprint(n))
+			}
+		}
+		a, b := numbers[0], numbers[1]
+		matches, last := longestByTable(a, b, alphabet), point{-1, -1}
+		for _, m := range matches {
+			if m.x <= last.x || m.y <= last.y || a[m.x] != b[m.y] {
+				t.Fatalf("%v and %v do not agree at %v, after %v", a, b, m, last)
+			}
+			last = m.point
+		}
+		if got, want := len(a)+len(b)-2*len(matches), leastCost(lines[0], lines[1]); got != want {
+			t.Fatalf("%v to %v: %d lines, want %d", a, b, got, want)
+		}
+	}
+}
+
+func TestLinesThatAgreeByChanceDoNotMisleadARewrite(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	before, after := append(randomLines(r, 3000, 9), "unique\n"), append([]string{"unique\n"}, randomLines(r, 3000, 9)...)
+	if got, want := cost(t, before, after), leastCost(before, after); got != want {
+		t.Errorf("%d lines, want %d", got, want)
+	}
+}
+
 func TestLargeDiffsStayNearMinimal(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	distinct, repetitive := randomLines(r, 6000, 1<<30), randomLines(r, 6000, 3)
