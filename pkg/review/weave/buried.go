@@ -11,8 +11,8 @@ func (w *Weave) Buried(selected Filter) Filter {
 	hunks, _ := w.survey(selected, 0).hunks()
 	for _, h := range hunks {
 		if time := h.LastIntrusion(selected); h.Overlap && h.Supersedes(time, selected) {
-			for _, l := range h.lines {
-				for _, mark := range l.marks {
+			for _, r := range h.runs {
+				for _, mark := range r.marks {
 					buried[mark.block()] = buried[mark.block()] || mark.Time < time && selected(mark)
 				}
 			}
@@ -23,9 +23,9 @@ func (w *Weave) Buried(selected Filter) Filter {
 
 // LastIntrusion returns the time of the latest mark that would go with the hunk and is not selected.
 func (h Hunk) LastIntrusion(selected Filter) (time int32) {
-	for _, l := range h.lines {
-		if taken := h.survey.firstTaken(l); taken >= 0 {
-			for _, mark := range l.marks[taken:] {
+	for _, r := range h.runs {
+		if taken := h.survey.firstTaken(r); taken >= 0 {
+			for _, mark := range r.marks[taken:] {
 				if mark.Rejected == 0 && !selected(mark) {
 					time = max(time, mark.Time)
 				}
@@ -38,13 +38,13 @@ func (h Hunk) LastIntrusion(selected Filter) (time int32) {
 // Supersedes reports whether selected marks after time are all that there is to see of the hunk.
 func (h Hunk) Supersedes(time int32, selected Filter) bool {
 	later := func(m Mark) bool { return m.Time > time && selected(m) }
-	return len(steps(h.lines, later)) > 0 && (len(h.New) == 0 || slices.Equal(h.Old, h.New) || slices.Equal(h.Old, h.at(time)))
+	return len(steps(h.runs, later)) > 0 && (len(h.New) == 0 || slices.Equal(h.Old, h.New) || slices.Equal(h.Old, h.at(time)))
 }
 
 func (h Hunk) at(time int32) (lines []string) {
-	for _, l := range h.lines {
-		if l.aliveAt(time) {
-			lines = append(lines, l.text)
+	for _, r := range h.runs {
+		if r.aliveAt(time) {
+			lines = append(lines, r.lines...)
 		}
 	}
 	return lines

@@ -17,7 +17,7 @@ type Hunk struct {
 	Overlap bool
 
 	survey *survey
-	lines  []line // of the weave
+	runs   []run // of the weave
 }
 
 // Hunks returns what the selected marks still change, in order.
@@ -38,7 +38,7 @@ func (w *Weave) Hunks(selected Filter) []Hunk {
 
 // Since returns the whole text as one hunk, which takes back every edit from time on.
 func (w *Weave) Since(time int32) Hunk {
-	s := survey{Weave: w, selected: func(m Mark) bool { return m.Time >= time && m.Rejected == 0 }, regions: []region{{0, len(w.lines), true}}}
+	s := survey{Weave: w, selected: func(m Mark) bool { return m.Time >= time && m.Rejected == 0 }, regions: []region{{0, len(w.runs), true}}}
 	hunks, _ := s.hunks()
 	return hunks[0]
 }
@@ -52,30 +52,39 @@ func growth(hunks []Hunk) (lines int) {
 
 // hunks returns one for each region, and whether the selected marks change it.
 func (s *survey) hunks() (hunks []Hunk, changed []bool) {
+	hunks, changed = make([]Hunk, 0, len(s.regions)), make([]bool, 0, len(s.regions))
 	at, position := 0, 0
-	for _, r := range s.regions {
-		for ; at < r.start; at++ {
-			if s.lines[at].alive() {
-				position++
+	for _, part := range s.regions {
+		for ; at < part.start; at++ {
+			if s.runs[at].alive() {
+				position += len(s.runs[at].lines)
 			}
 		}
-		h := Hunk{Start: position, Overlap: r.overlap, survey: s, lines: s.lines[r.start:r.end]}
-		h.Steps = steps(h.lines, s.selected)
+		h := Hunk{Start: position, Overlap: part.overlap, survey: s, runs: s.runs[part.start:part.end]}
+		h.Steps = steps(h.runs, s.selected)
 		moved := false
-		for _, l := range h.lines {
-			if l.alive() {
-				h.New = append(h.New, l.text)
+		for _, r := range h.runs {
+			if r.alive() {
+				h.New = extend(h.New, r.lines)
 			}
-			if s.survives(l) {
-				h.Old = append(h.Old, l.text)
+			if s.survives(r) {
+				h.Old = extend(h.Old, r.lines)
 			}
-			if st := s.stake(l); !moved && st.own != 0 {
-				moved, h.Origin = true, l.marks[st.first]
+			if st := s.stake(r); !moved && st.own != 0 {
+				moved, h.Origin = true, r.marks[st.first]
 			}
 		}
 		hunks, changed = append(hunks, h), append(changed, moved && !slices.Equal(h.Old, h.New))
 	}
 	return hunks, changed
+}
+
+// extend appends more to lines, and copies nothing while there is only one part.
+func extend(lines, more []string) []string {
+	if lines == nil {
+		return slices.Clip(more)
+	}
+	return append(lines, more...)
 }
 
 // Without returns the text as it would be with the hunks taken back.
@@ -91,24 +100,24 @@ func (w *Weave) Without(hunks []Hunk) []string {
 }
 
 // Accept settles the hunk's selected marks, leaving the text as it is.
-func (h Hunk) Accept(selected Filter, decision int64) { accept(h.lines, selected, decision) }
+func (h Hunk) Accept(selected Filter, decision int64) { accept(h.runs, selected, decision) }
 
 // Reject takes the hunk back, with any overlap.
 func (h Hunk) Reject(decision int64) {
 	h.survey.living = nil
-	for index, l := range h.lines {
-		if taken := h.survey.firstTaken(l); taken >= 0 {
-			later := func(m Mark) bool { return m.Rejected == 0 && m.Time >= l.marks[taken].Time }
-			flag(h.lines[index:index+1], later, func(m *Mark) { m.Rejected, m.Until = decision, h.survey.now })
+	for index, r := range h.runs {
+		if taken := h.survey.firstTaken(r); taken >= 0 {
+			later := func(m Mark) bool { return m.Rejected == 0 && m.Time >= r.marks[taken].Time }
+			flag(h.runs[index:index+1], later, func(m *Mark) { m.Rejected, m.Until = decision, h.survey.now })
 		}
 	}
 }
 
 // Accept settles every selected mark.
-func (w *Weave) Accept(selected Filter, decision int64) { accept(w.lines, selected, decision) }
+func (w *Weave) Accept(selected Filter, decision int64) { accept(w.runs, selected, decision) }
 
-func accept(lines []line, selected Filter, decision int64) {
-	flag(lines, func(m Mark) bool { return m.Pending() && selected(m) }, func(m *Mark) { m.Accepted = decision })
+func accept(runs []run, selected Filter, decision int64) {
+	flag(runs, func(m Mark) bool { return m.Pending() && selected(m) }, func(m *Mark) { m.Accepted = decision })
 }
 
 // Undo lifts a decision. If that would collide with later edits, it changes
@@ -116,9 +125,9 @@ func accept(lines []line, selected Filter, decision int64) {
 func (w *Weave) Undo(decision int64) (overlaps []Hunk) {
 	rejected := func(m Mark) bool { return m.Rejected == decision }
 	var decidedAt int32
-	for _, l := range w.lines {
-		if index := slices.IndexFunc(l.marks, rejected); index >= 0 {
-			decidedAt = l.marks[index].Until
+	for _, r := range w.runs {
+		if index := slices.IndexFunc(r.marks, rejected); index >= 0 {
+			decidedAt = r.marks[index].Until
 		}
 	}
 	hunks, _ := w.survey(rejected, decidedAt).hunks()
@@ -126,8 +135,8 @@ func (w *Weave) Undo(decision int64) (overlaps []Hunk) {
 		return overlaps
 	}
 	w.living = nil
-	flag(w.lines, rejected, func(m *Mark) { m.Rejected, m.Until = 0, 0 })
-	flag(w.lines, func(m Mark) bool { return m.Accepted == decision }, func(m *Mark) { m.Accepted = 0 })
+	flag(w.runs, rejected, func(m *Mark) { m.Rejected, m.Until = 0, 0 })
+	flag(w.runs, func(m Mark) bool { return m.Accepted == decision }, func(m *Mark) { m.Accepted = 0 })
 	return nil
 }
 
@@ -140,41 +149,41 @@ func (w *Weave) Reverted(selected Filter) []Hunk {
 // SettleCancelled accepts the selected marks that cancel each other out.
 func (w *Weave) SettleCancelled(selected Filter, decision int64) {
 	s := survey{Weave: w, selected: selected}
-	for index, l := range w.lines {
-		if st := s.stake(l); st.first >= 0 && st.own == 0 && st.others == 0 {
-			accept(w.lines[index:index+1], selected, decision)
+	for index, r := range w.runs {
+		if st := s.stake(r); st.first >= 0 && st.own == 0 && st.others == 0 {
+			accept(w.runs[index:index+1], selected, decision)
 		}
 	}
 }
 
 // Forget drops the marks from before time, and the dead lines left without any.
 func (w *Weave) Forget(time int32) {
-	kept := w.lines[:0]
-	for _, l := range w.lines {
-		if recent := slices.IndexFunc(l.marks, func(m Mark) bool { return m.Time >= time }); recent >= 0 {
-			kept = append(kept, line{l.text, l.marks[recent:]})
-		} else if l.alive() {
-			kept = append(kept, line{text: l.text})
+	kept := w.runs[:0]
+	for _, r := range w.runs {
+		if recent := slices.IndexFunc(r.marks, func(m Mark) bool { return m.Time >= time }); recent >= 0 {
+			kept = append(kept, run{r.lines, r.marks[recent:]})
+		} else if r.alive() {
+			kept = append(kept, run{lines: r.lines})
 		}
 	}
-	w.lines = kept
+	w.runs = kept
 }
 
-// flag changes the selected marks of lines, in copies that neighbours share.
-func flag(lines []line, selected Filter, change func(*Mark)) {
+// flag changes the selected marks of runs, in copies that neighbours share.
+func flag(runs []run, selected Filter, change func(*Mark)) {
 	var original, changed []Mark
-	for index, l := range lines {
-		if !slices.ContainsFunc(l.marks, selected) {
+	for index, r := range runs {
+		if !slices.ContainsFunc(r.marks, selected) {
 			continue
 		}
-		if !slices.Equal(l.marks, original) {
-			original, changed = l.marks, slices.Clone(l.marks)
+		if !slices.Equal(r.marks, original) {
+			original, changed = r.marks, slices.Clone(r.marks)
 			for at, mark := range changed {
 				if selected(mark) {
 					change(&changed[at])
 				}
 			}
 		}
-		lines[index].marks = changed
+		runs[index].marks = changed
 	}
 }

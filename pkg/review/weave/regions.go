@@ -3,15 +3,14 @@ package weave
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
-// A block is one run of lines changed by one edit.
+// A block is neighbouring lines changed by one edit.
 type block struct{ time, position int32 }
 
 func (m Mark) block() block { return block{m.Time, m.Block} }
 
-// A region is a run of the weave that can only be taken back as a whole.
+// A region is a stretch of the weave that can only be taken back as a whole.
 type region struct {
 	start, end int
 	overlap    bool // it holds an intruder
@@ -28,18 +27,18 @@ type survey struct {
 	unplaced  []block // intruders whose lines are not in regions yet
 }
 
-// A stake is what the selected marks have to do with one line.
+// A stake is what the selected marks have to do with one run.
 type stake struct {
 	first       int // the index of the first selected mark, or -1
 	own, others int // the net effect of the selected marks, and of others after the first
 }
 
-func (s *survey) stake(l line) stake {
-	st := stake{first: slices.IndexFunc(l.marks, s.selected)}
+func (s *survey) stake(r run) stake {
+	st := stake{first: slices.IndexFunc(r.marks, s.selected)}
 	if st.first < 0 {
 		return st
 	}
-	for _, mark := range l.marks[st.first:] {
+	for _, mark := range r.marks[st.first:] {
 		effect := -1
 		if mark.Adds {
 			effect = 1
@@ -56,19 +55,19 @@ func (s *survey) stake(l line) stake {
 func (w *Weave) survey(selected Filter, since int32) *survey {
 	s := &survey{Weave: w, selected: selected, since: since, intruders: map[block]bool{}}
 	var previousTime int32
-	for index, l := range w.lines {
-		if len(l.marks) == 0 {
+	for index, r := range w.runs {
+		if len(r.marks) == 0 {
 			continue
 		}
-		st := s.stake(l)
-		if st.first < 0 || st.own == 0 && st.others == 0 && l.alive() {
+		st := s.stake(r)
+		if st.first < 0 || st.own == 0 && st.others == 0 && r.alive() {
 			continue
 		}
 		if st.others != 0 {
-			s.intrude(l.marks[st.first:])
+			s.intrude(r.marks[st.first:])
 		}
-		time := l.marks[st.first].Time
-		if last := len(s.regions) - 1; last >= 0 && s.bridge(w.lines[s.regions[last].end:index], max(previousTime, time)) {
+		time := r.marks[st.first].Time
+		if last := len(s.regions) - 1; last >= 0 && s.bridge(w.runs[s.regions[last].end:index], max(previousTime, time)) {
 			s.regions[last].end = index + 1
 		} else {
 			s.regions = append(s.regions, region{start: index, end: index + 1})
@@ -85,8 +84,8 @@ func (w *Weave) survey(selected Filter, since int32) *survey {
 
 // bridge reports whether the changes around gap were neighbours at time. What
 // has been added between them since then intrudes.
-func (s *survey) bridge(gap []line, time int32) bool {
-	if slices.ContainsFunc(gap, func(l line) bool { return l.aliveAt(time) || slices.ContainsFunc(l.marks, s.selected) }) {
+func (s *survey) bridge(gap []run, time int32) bool {
+	if slices.ContainsFunc(gap, func(r run) bool { return r.aliveAt(time) || slices.ContainsFunc(r.marks, s.selected) }) {
 		return false
 	}
 	s.intrudeSurvivors(gap)
@@ -104,16 +103,16 @@ func (s *survey) intrude(marks []Mark) {
 
 // intrudeSurvivors makes an intruder of whatever added each line that would be
 // in the text after the regions are taken back.
-func (s *survey) intrudeSurvivors(lines []line) {
-	for _, l := range lines {
-		end := s.firstTaken(l)
+func (s *survey) intrudeSurvivors(runs []run) {
+	for _, r := range runs {
+		end := s.firstTaken(r)
 		if end < 0 {
-			end = len(l.marks)
+			end = len(r.marks)
 		}
-		for index, mark := range slices.Backward(l.marks[:end]) {
+		for index, mark := range slices.Backward(r.marks[:end]) {
 			if mark.Rejected == 0 {
 				if mark.Adds {
-					s.intrude(l.marks[index:])
+					s.intrude(r.marks[index:])
 				}
 				break
 			}
@@ -122,22 +121,22 @@ func (s *survey) intrudeSurvivors(lines []line) {
 }
 
 // survives reports whether the line would be in the text after its region is taken back.
-func (s *survey) survives(l line) bool {
-	if taken := s.firstTaken(l); taken >= 0 {
-		return l.marks[taken].Adds == (l.marks[taken].Rejected != 0)
+func (s *survey) survives(r run) bool {
+	if taken := s.firstTaken(r); taken >= 0 {
+		return r.marks[taken].Adds == (r.marks[taken].Rejected != 0)
 	}
-	return l.alive()
+	return r.alive()
 }
 
 // guardOpenEnd keeps a line without a newline from being joined to another: the
 // last of the text, past or present, goes together with all that follows it.
 func (s *survey) guardOpenEnd() {
-	matters := func(l line) bool { return l.alive() || s.survives(l) }
-	for index, l := range s.lines {
-		if rest := s.lines[index+1:]; !strings.HasSuffix(l.text, "\n") && matters(l) && slices.ContainsFunc(rest, matters) {
-			s.regions = append(s.regions, region{start: index, end: len(s.lines)})
-			if s.survives(l) && slices.ContainsFunc(rest, s.survives) {
-				s.intrudeSurvivors(s.lines[index:])
+	matters := func(r run) bool { return r.alive() || s.survives(r) }
+	for index, r := range s.runs {
+		if rest := s.runs[index+1:]; isOpen(r.lines[0]) && matters(r) && slices.ContainsFunc(rest, matters) {
+			s.regions = append(s.regions, region{start: index, end: len(s.runs)})
+			if s.survives(r) && slices.ContainsFunc(rest, s.survives) {
+				s.intrudeSurvivors(s.runs[index:])
 			}
 		}
 	}
@@ -149,8 +148,8 @@ func (s *survey) placeIntruders() {
 		return
 	}
 	spans := map[block]region{}
-	for index, l := range s.lines {
-		for _, mark := range l.marks {
+	for index, r := range s.runs {
+		for _, mark := range r.marks {
 			span, seen := spans[mark.block()]
 			if !seen {
 				span = region{start: index, overlap: true}
@@ -164,9 +163,9 @@ func (s *survey) placeIntruders() {
 		s.unplaced = s.unplaced[1:]
 		span := spans[intruder]
 		s.regions = append(s.regions, span)
-		for _, l := range s.lines[span.start:span.end] {
-			if index := slices.IndexFunc(l.marks, func(m Mark) bool { return m.block() == intruder }); index >= 0 {
-				s.intrude(l.marks[index:])
+		for _, r := range s.runs[span.start:span.end] {
+			if index := slices.IndexFunc(r.marks, func(m Mark) bool { return m.block() == intruder }); index >= 0 {
+				s.intrude(r.marks[index:])
 			}
 		}
 	}
@@ -175,12 +174,12 @@ func (s *survey) placeIntruders() {
 func (s *survey) mergeRegions() {
 	slices.SortFunc(s.regions, func(a, b region) int { return cmp.Compare(a.start, b.start) })
 	merged := s.regions[:0]
-	for _, r := range s.regions {
-		if last := len(merged) - 1; last >= 0 && r.start < merged[last].end {
-			merged[last].end = max(merged[last].end, r.end)
-			merged[last].overlap = merged[last].overlap || r.overlap
+	for _, part := range s.regions {
+		if last := len(merged) - 1; last >= 0 && part.start < merged[last].end {
+			merged[last].end = max(merged[last].end, part.end)
+			merged[last].overlap = merged[last].overlap || part.overlap
 		} else {
-			merged = append(merged, r)
+			merged = append(merged, part)
 		}
 	}
 	s.regions = merged
@@ -188,6 +187,6 @@ func (s *survey) mergeRegions() {
 
 // firstTaken returns the index of the first mark that goes when the line's
 // region is taken back, or -1. All later marks go with it.
-func (s *survey) firstTaken(l line) int {
-	return slices.IndexFunc(l.marks, func(m Mark) bool { return s.selected(m) || m.Rejected == 0 && s.intruders[m.block()] })
+func (s *survey) firstTaken(r run) int {
+	return slices.IndexFunc(r.marks, func(m Mark) bool { return s.selected(m) || m.Rejected == 0 && s.intruders[m.block()] })
 }

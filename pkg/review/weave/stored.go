@@ -22,14 +22,17 @@ type Run struct {
 // Store returns the weave in the form that is kept.
 func (w *Weave) Store() Stored {
 	stored := Stored{Now: w.now}
-	for index, l := range w.lines {
-		if index == 0 || !slices.Equal(l.marks, w.lines[index-1].marks) {
-			stored.Runs = append(stored.Runs, Run{Marks: l.marks})
+	for index, r := range w.runs {
+		if index == 0 || !slices.Equal(r.marks, w.runs[index-1].marks) {
+			stored.Runs = append(stored.Runs, Run{Marks: r.marks})
 		}
-		if run := &stored.Runs[len(stored.Runs)-1]; l.alive() {
-			run.Living++
-		} else {
-			run.Dead = append(run.Dead, []byte(l.text))
+		last := &stored.Runs[len(stored.Runs)-1]
+		if r.alive() {
+			last.Living += len(r.lines)
+			continue
+		}
+		for _, line := range r.lines {
+			last.Dead = append(last.Dead, []byte(line))
 		}
 	}
 	return stored
@@ -40,18 +43,17 @@ var ErrMismatch = errors.New("the stored history does not fit the stored text")
 
 // Restore joins a stored weave and the lines that its text then had.
 func (s Stored) Restore(living []string) (*Weave, error) {
-	w := &Weave{now: s.Now, lines: make([]line, 0, len(living)), living: living}
-	for _, run := range s.Runs {
-		if run.Living < 0 || run.Living > len(living) {
+	w := &Weave{now: s.Now, living: living}
+	for _, r := range s.Runs {
+		if r.Living < 0 || r.Living > len(living) {
 			return nil, ErrMismatch
 		}
-		for _, text := range living[:run.Living] {
-			w.lines = append(w.lines, line{text, run.Marks})
+		dead := make([]string, len(r.Dead))
+		for index, line := range r.Dead {
+			dead[index] = string(line)
 		}
-		for _, text := range run.Dead {
-			w.lines = append(w.lines, line{string(text), run.Marks})
-		}
-		living = living[run.Living:]
+		w.runs = appendLines(appendLines(w.runs, living[:r.Living], r.Marks), dead, r.Marks)
+		living = living[r.Living:]
 	}
 	if len(living) > 0 {
 		return nil, ErrMismatch

@@ -161,7 +161,7 @@ func TestForgetKeepsWhatIsPending(t *testing.T) {
 	w := weaveOf("a b c ", "1:A b c ", "0:A u c ", "2:A u C ")
 	w.Accept(by(1), 1)
 	w.Forget(w.Earliest(Mark.Pending))
-	if got := describe(w.Hunks(Mark.Pending)); got != "2[c >C ]" || len(w.lines) != 4 {
-		t.Errorf("got %s in %d lines", got, len(w.lines))
+	if got := describe(w.Hunks(Mark.Pending)); got != "2[c >C ]" || countLines(w.runs) != 4 {
+		t.Errorf("got %s in %d lines", got, countLines(w.runs))
 	}
 }

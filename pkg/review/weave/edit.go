@@ -1,0 +1,131 @@
+package weave
+
+import (
+	"slices"
+	"strings"
+
+	"dsh-workbench/pkg/textdiff"
+)
+
+// Among more dead lines, as a file that is rewritten again and again has, only the latest can come back.
+const maxRevivalGap = 2000
+
+// Edit records that step made the text into lines.
+func (w *Weave) Edit(step int64, lines []string) {
+	w.now++
+	changes := textdiff.Diff(w.Lines(), lines)
+	if len(changes) == 0 {
+		return
+	}
+	woven, rest := make([]run, 0, len(w.runs)+3*len(changes)), w.runs
+	var gap []run
+	passed := 0 // the living lines before rest
+	for _, c := range changes {
+		woven, rest = moveLiving(woven, rest, c.Old.Start-passed)
+		gap, rest = moveLiving(gap[:0], rest, c.Old.Len())
+		for ; len(rest) > 0 && !rest[0].alive(); rest = rest[1:] {
+			gap = append(gap, rest[0])
+		}
+		woven = replace(woven, gap, lines[c.New.Start:c.New.End], Mark{Time: w.now, Block: int32(c.Old.Start), Step: step})
+		passed = c.Old.End
+	}
+	w.runs, w.living = append(woven, rest...), lines
+}
+
+// moveLiving moves the first count living lines of from, and the dead ones before them, to the end of to.
+func moveLiving(to, from []run, count int) (_, _ []run) {
+	for ; count > 0; from = from[1:] {
+		next := &from[0]
+		if next.alive() && len(next.lines) > count {
+			to, next.lines = append(to, run{next.lines[:count], next.marks}), next.lines[count:]
+			break
+		}
+		if to = append(to, *next); next.alive() {
+			count -= len(next.lines)
+		}
+	}
+	return to, from
+}
+
+// replace appends gap, the lines between two that stay, with its living lines
+// removed and added put in. A line that had died here comes back in place of a
+// copy, so that removing and restoring it cancel out.
+func replace(woven, gap []run, added []string, mark Mark) []run {
+	removes := []Mark{mark}
+	mark.Adds = true
+	adds := []Mark{mark}
+
+	gap, dead, deadPlaces := singleOutDead(gap, len(added), mark.Time)
+	place := insertionPoint(woven, gap)
+	for index, r := range gap {
+		if r.alive() {
+			gap[index] = r.with(removes)
+		}
+	}
+	copied, used := 0, 0
+	weaveUpTo := func(gapEnd, addedEnd int) {
+		woven = appendLines(append(woven, gap[copied:gapEnd]...), detach(added[used:addedEnd]), adds)
+		copied, used = gapEnd, addedEnd
+	}
+	for x, y := range textdiff.Common(dead, added) {
+		weaveUpTo(deadPlaces[x], y)
+		woven = append(woven, gap[copied].with(adds))
+		copied, used, place = copied+1, used+1, len(gap)
+	}
+	weaveUpTo(place, len(added))
+	return append(woven, gap[copied:]...)
+}
+
+// singleOutDead gives each line of gap that could come back a run of its own, and returns those lines and their places.
+func singleOutDead(gap []run, added int, now int32) (split []run, dead []string, places []int) {
+	if added == 0 || !slices.ContainsFunc(gap, func(r run) bool { return !r.alive() }) {
+		return gap, nil, nil
+	}
+	short := countLines(gap) <= maxRevivalGap+4*added
+	for _, r := range gap {
+		if r.alive() || !short && r.marks[len(r.marks)-1].Time < now-2 {
+			split = append(split, r)
+			continue
+		}
+		for line := range slices.Chunk(r.lines, 1) {
+			split, dead, places = append(split, run{line, r.marks}), append(dead, line[0]), append(places, len(split))
+		}
+	}
+	return split, dead, places
+}
+
+// detach copies lines, or a few of them would hold their whole version in memory.
+func detach(lines []string) []string {
+	text, copies := strings.Join(lines, ""), make([]string, len(lines))
+	if len(lines) == 1 {
+		text = strings.Clone(text) // Join does not copy one alone
+	}
+	for index, line := range lines {
+		copies[index], text = text[:len(line)], text[len(line):]
+	}
+	return copies
+}
+
+// insertionPoint puts new lines right after those that they replace. If they
+// replace none, they go outside any earlier change that borders on them.
+func insertionPoint(woven, gap []run) int {
+	for index, r := range slices.Backward(gap) {
+		if r.alive() {
+			return index + 1
+		}
+	}
+	if len(woven) > 0 {
+		for index, r := range slices.Backward(gap) {
+			if shareBlock(woven[len(woven)-1], r) {
+				return index + 1
+			}
+		}
+	}
+	return 0
+}
+
+func shareBlock(a, b run) bool {
+	return slices.ContainsFunc(a.marks, func(m Mark) bool {
+		return slices.ContainsFunc(b.marks, func(other Mark) bool { return m.block() == other.block() })
+	})
+}
