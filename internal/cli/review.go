@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -15,7 +17,7 @@ import (
 )
 
 func (c *cli) reviewCommands() []*cobra.Command {
-	return []*cobra.Command{group("review", "See the agent's changes, and accept them or take them back",
+	cmd := group("review", "See the agent's changes, and accept them or take them back",
 		c.reviewList(), c.reviewDiff(),
 		c.userOnly(c.reviewDecide(review.Accept, "Make changes part of the baseline")),
 		c.userOnly(c.reviewDecide(review.Reject, "Take changes back, keeping everyone's later edits")),
@@ -23,7 +25,18 @@ func (c *cli) reviewCommands() []*cobra.Command {
 		command("log PATH", "Say which calls wrote a file", cobra.ExactArgs(1), c.reviewLog),
 		command("show VERSION", "Print the bytes of a version that log names", cobra.ExactArgs(1), c.reviewShow),
 		c.userOnly(command("purge", "Delete undo history and baselines; pending changes stay", cobra.NoArgs, c.reviewPurge)),
-	)}
+	)
+	if c.chatSession == "" { // otherwise this process is the server
+		cmd.PersistentPreRun = func(*cobra.Command, []string) { putOffFirstCollection() }
+	}
+	return []*cobra.Command{cmd}
+}
+
+// putOffFirstCollection lets the heap reach 32 MB in place of 4. A command that
+// needs less ends without collecting, and one that needs more then goes on as usual.
+func putOffFirstCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // reviewQuery starts a query for the workspace. An agent's shell may be unable to write the state.

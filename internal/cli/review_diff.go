@@ -28,11 +28,11 @@ func (c *cli) reviewDiff() *cobra.Command {
 				return err
 			}
 			return c.print(patches, func(io.Writer) {
-				var text strings.Builder
+				var texts []string
 				for _, patch := range patches {
-					text.WriteString(patch.Text)
+					texts = append(texts, patch.Text)
 				}
-				c.showPatch(text.String(), colour == "always" || colour == "auto" && isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "")
+				c.showPatch(strings.Join(texts, ""), colour == "always" || colour == "auto" && isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "")
 			})
 		})
 	queryFlags(cmd.Flags(), &q)
@@ -48,7 +48,7 @@ func (c *cli) showPatch(text string, coloured bool) {
 		text = colourPatch(text)
 	}
 	if !isTerminal(c.stdout) || !c.page(text) {
-		fmt.Fprint(c.stdout, text)
+		_, _ = io.WriteString(c.stdout, text) // a closed pipe is no failure
 	}
 }
 

@@ -39,9 +39,16 @@ type history struct {
 	path       string
 	form, text *weave.Weave
 	current    content.Version
-	through    int64  // the last step woven in
-	steps      []step // those that are pending in the database
-	loaded     map[content.Hash][]byte
+	through    int64   // the last step woven in
+	steps      []step  // those that are pending in the database
+	present    edition // what the path holds now
+}
+
+// An edition is a version, with what the two weaves hold for it.
+type edition struct {
+	version    content.Version
+	form, text []string
+	data       []byte // if it was read from the file, and the store may lack it
 }
 
 // storedWeaves is the JSON in histories.weaves.
@@ -68,7 +75,7 @@ func isRemote(path string) bool { return !filepath.IsAbs(path) }
 // loadHistory weaves a path's pending steps into its stored history, and then
 // what is there now. Any gap between them is the user's edit.
 func (w *workspace) loadHistory(ctx context.Context, path string, steps []step, from source) (*history, error) {
-	h := &history{w: w, path: path, steps: steps, loaded: map[content.Hash][]byte{}}
+	h := &history{w: w, path: path, steps: steps}
 	var packed []byte
 	err := w.DB.Lookup(ctx, "SELECT through, current, weaves FROM histories WHERE workspace = ? AND path = ?",
 		[]any{w.id, path}, &h.through, &h.current, &packed)
@@ -82,8 +89,10 @@ func (w *workspace) loadHistory(ctx context.Context, path string, steps []step, 
 	if len(fresh) > 0 {
 		last = fresh[len(fresh)-1].after
 	}
-	now := h.readNow(ctx, last, from)
-	err = h.restore(ctx, packed)
+	now, first, err := h.readEnds(ctx, last, from)
+	if err == nil {
+		err = h.restore(first, packed)
+	}
 	for _, s := range fresh {
 		if err == nil {
 			err = errors.Join(h.edit(ctx, weave.User, s.before), h.edit(ctx, s.id, s.after))
@@ -99,35 +108,54 @@ func (w *workspace) loadHistory(ctx context.Context, path string, steps []step, 
 	return h, nil
 }
 
-// readNow takes a file that cannot be reached to be as last recorded. That is
-// safe: every write checks first, and reports the cause for this file alone.
-func (h *history) readNow(ctx context.Context, last content.Version, from source) content.Version {
-	var seen disk.Snapshot
+// readEnds reads the file while it expands the version that the history starts from.
+func (h *history) readEnds(ctx context.Context, last content.Version, from source) (now content.Version, first edition, err error) {
+	var present edition
+	readPresent := func() error {
+		seen, reached := h.readNow(ctx, last, from)
+		if now = last; reached {
+			now, present = seen.Version, editionOf(seen.Version, seen.Data)
+			present.data = seen.Data
+		}
+		return nil
+	}
+	readFirst := func() (err error) {
+		first, err = h.edition(ctx, h.current)
+		return err
+	}
+	if h.current == last { // then the file is likely to hold it
+		_ = readPresent()
+		h.present = present
+		err = readFirst()
+		return now, first, err
+	}
+	err = both(ctx, readFirst, readPresent)
+	h.present = present
+	return now, first, err
+}
+
+// readNow may not reach the file, which is then taken to be as last recorded. That
+// is safe: every write checks first, and reports the cause for this file alone.
+func (h *history) readNow(ctx context.Context, last content.Version, from source) (seen disk.Snapshot, reached bool) {
 	var err error
 	switch {
 	case from.recordedOnly:
-		return last
+		return seen, false
 	case !isRemote(h.path):
 		seen, err = from.reader.Read(h.path, from.settings.fits(last))
 	case from.remote:
 		seen, err = h.w.readRemote(ctx, h.path, last)
 	default:
-		return last
+		return seen, false
 	}
-	if err != nil {
-		return last
-	}
-	if seen.Version.Stored() {
-		h.loaded[seen.Version.Hash] = seen.Data
-	}
-	return seen.Version
+	return seen, err == nil
 }
 
-func (h *history) restore(ctx context.Context, packed []byte) error {
-	form, text, err := h.lines(ctx, h.current)
-	if err != nil || packed == nil {
+func (h *history) restore(first edition, packed []byte) error {
+	form, text := first.form, first.text
+	if packed == nil {
 		h.form, h.text = weave.New(form), weave.New(text)
-		return err
+		return nil
 	}
 	var stored storedWeaves
 	encoded, err := content.Expand(packed)
@@ -149,12 +177,12 @@ func (h *history) edit(ctx context.Context, author int64, to content.Version) er
 	if to == h.current {
 		return nil
 	}
-	form, text, err := h.lines(ctx, to)
+	next, err := h.edition(ctx, to)
 	if err != nil {
 		return err
 	}
-	h.form.Edit(author, form)
-	h.text.Edit(author, text)
+	h.form.Edit(author, next.form)
+	h.text.Edit(author, next.text)
 	h.current = to
 	if author == weave.User && !to.Exists { // the user has dealt with the changes by deleting the file
 		h.form.Accept(weave.Mark.Pending, weave.Moot)
@@ -163,33 +191,53 @@ func (h *history) edit(ctx context.Context, author int64, to content.Version) er
 	return nil
 }
 
+// isPresent reports whether the file's own bytes are those of version.
+func (h *history) isPresent(version content.Version) bool {
+	return h.present.version.Stored() && h.present.version.Hash == version.Hash
+}
+
 // bytes returns a stored version's bytes.
 func (h *history) bytes(ctx context.Context, version content.Version) ([]byte, error) {
-	if data, known := h.loaded[version.Hash]; known || !version.Stored() {
-		return data, nil
+	switch {
+	case !version.Stored():
+		return nil, nil
+	case h.isPresent(version):
+		return h.present.data, nil
 	}
 	return h.w.blobs.Get(ctx, version.Hash)
 }
 
-// lines returns what the two weaves hold for a version.
-func (h *history) lines(ctx context.Context, version content.Version) (form, text []string, err error) {
+func (h *history) edition(ctx context.Context, version content.Version) (edition, error) {
+	if version == h.present.version {
+		return h.present, nil
+	}
+	if !mayBeText(version) {
+		return editionOf(version, nil), nil
+	}
+	data, err := h.bytes(ctx, version)
+	if errors.Is(err, content.ErrMissing) {
+		version.Unread, err = true, nil // so that one damaged copy does not hide every other change
+	}
+	return editionOf(version, data), err
+}
+
+func mayBeText(version content.Version) bool {
+	return version.Stored() && version.Mode.IsRegular() && version.Size <= maxTextBytes
+}
+
+func editionOf(version content.Version, data []byte) edition {
+	e := edition{version: version}
 	if version.Exists {
-		form = []string{strconv.FormatUint(uint64(version.Mode), 8) + "\n"}
+		e.form = []string{strconv.FormatUint(uint64(version.Mode), 8) + "\n"}
 	}
-	if !version.IsFile() {
-		return form, nil, nil
+	if mayBeText(version) && bytes.IndexByte(data, 0) < 0 && bytes.Count(data, []byte("\n")) <= maxTextLines {
+		// Nothing changes data, and copying it would cost as much as comparing it.
+		e.text = textdiff.Lines(unsafe.String(unsafe.SliceData(data), len(data)))
+	} else if version.IsFile() {
+		version.Mode = version.Mode.Type()
+		e.text = []string{tokenPrefix + hex.EncodeToString(version.Append(nil)) + "\n"}
 	}
-	if version.Stored() && version.Mode.IsRegular() && version.Size <= maxTextBytes {
-		data, err := h.bytes(ctx, version)
-		if errors.Is(err, content.ErrMissing) {
-			version.Unread = true // so that one damaged copy does not hide every other change
-		} else if err != nil || bytes.IndexByte(data, 0) < 0 && bytes.Count(data, []byte("\n")) <= maxTextLines {
-			// Nothing changes data, and copying it would cost as much as comparing it.
-			return form, textdiff.Lines(unsafe.String(unsafe.SliceData(data), len(data))), err
-		}
-	}
-	version.Mode = version.Mode.Type()
-	return form, []string{tokenPrefix + hex.EncodeToString(version.Append(nil)) + "\n"}, nil
+	return e
 }
 
 func isToken(line string) bool { return strings.HasPrefix(line, tokenPrefix) }
@@ -211,7 +259,7 @@ type shape struct {
 	isText  bool
 }
 
-// shapeOf reverses lines. It fails where edits by different authors do not add
+// shapeOf reverses editionOf. It fails where edits by different authors do not add
 // up to a file, such as lines without a file to hold them.
 func shapeOf(form, text []string) (s shape, ok bool) {
 	if len(form) != 1 {

@@ -24,6 +24,13 @@ func (f file) views() []*view {
 	return []*view{f.view, f.from}
 }
 
+func (f file) status() Status {
+	if f.from != nil {
+		return Renamed
+	}
+	return f.view.status()
+}
+
 func (f file) change() Change {
 	c := f.view.change()
 	if f.from == nil {
@@ -138,8 +145,7 @@ func (s *Service) Diff(ctx context.Context, q Query, withBinary bool) ([]Patch, 
 			if err != nil {
 				return nil, err
 			}
-			c := f.change()
-			patches = append(patches, Patch{c.Path, c.Status, patch.Format(old, now, lineChanges(c.Hunks), withBinary)})
+			patches = append(patches, Patch{now.Path, f.status(), patch.Format(old, now, lineChanges(f.pieces), withBinary)})
 		}
 		return patches, nil
 	})
@@ -157,9 +163,9 @@ func (h *history) side(ctx context.Context, s shape) (patch.Side, error) {
 	return side, err
 }
 
-// lineChanges returns the hunks as a diff, or nil if they are not by line.
-func lineChanges(hunks []Hunk) (changes []textdiff.Change) {
-	for _, h := range hunks {
+// lineChanges returns the pieces as a diff, or nil if they are not by line.
+func lineChanges(pieces []piece) (changes []textdiff.Change) {
+	for _, h := range pieces {
 		if h.Kind == LinesHunk {
 			changes = append(changes, textdiff.Change{
 				Old: textdiff.Span{Start: h.OldStart - 1, End: h.OldStart - 1 + h.OldLines},

@@ -73,8 +73,8 @@ func (t *transaction) newMove(ctx context.Context, h *history, notes []note) (*m
 			}
 		}
 	}
-	if data, read := h.loaded[m.before.Hash]; read {
-		if err := t.bytes.Add(ctx, m.before, data); err != nil {
+	if h.isPresent(m.before) {
+		if err := t.bytes.Add(ctx, m.before, h.present.data); err != nil {
 			return nil, err
 		}
 	}

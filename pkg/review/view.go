@@ -23,7 +23,6 @@ type view struct {
 	concerns         func(step) bool
 	old, now         shape
 	pieces           []piece
-	ids              map[string]bool // of the pieces
 }
 
 // A piece is a Hunk with the parts of the weaves that it stands for.
@@ -35,7 +34,7 @@ type piece struct {
 
 // view shows the pending steps that match. If they change nothing any more, it has no pieces.
 func (h *history) view(match func(step) bool) *view {
-	v := &view{history: h, concerns: match, selected: h.marksOf(match), buried: func(weave.Mark) bool { return false }, ids: map[string]bool{}}
+	v := &view{history: h, concerns: match, selected: h.marksOf(match), buried: func(weave.Mark) bool { return false }}
 	if len(h.steps) > 1 {
 		v.bury(h.text.Buried(v.selected))
 	}
@@ -111,6 +110,7 @@ func (v *view) splitText(form, text []weave.Hunk) {
 	if len(form) > 0 {
 		v.add(Hunk{Kind: ModeHunk}, form)
 	}
+	v.pieces = slices.Grow(v.pieces, len(text))
 	growth := 0
 	for index, part := range text {
 		v.add(Hunk{
@@ -125,16 +125,9 @@ func wholeHunk(old, now shape) Hunk {
 	return Hunk{Kind: FileHunk, OldText: old.text, OldStart: 1, OldLines: len(old.text), NewStart: 1, NewLines: len(now.text)}
 }
 
-// add names a hunk by its content and origin, so that its id survives changes
-// elsewhere in the file, and no change within it.
 func (v *view) add(hunk Hunk, parts []weave.Hunk) {
 	p := piece{Hunk: hunk, parts: parts}
-	name := []byte(v.path)
 	for _, part := range parts {
-		name = fmt.Appendf(name, "\x00%d %d %d", part.Origin.Step, part.Origin.Block, len(part.Old))
-		for _, line := range slices.Concat(part.Old, part.New) {
-			name = append(name, line...)
-		}
 		p.Overlap = p.Overlap || part.Overlap
 		for _, id := range part.Steps {
 			if s, found := v.step(id); found && v.concerns(s) {
@@ -142,12 +135,29 @@ func (v *view) add(hunk Hunk, parts []weave.Hunk) {
 			}
 		}
 	}
-	// Later edits can split one change into equal parts.
-	for p.ID = shortHash(name); v.ids[p.ID]; {
-		p.ID = shortHash([]byte(p.ID))
-	}
-	v.ids[p.ID] = true
 	v.pieces = append(v.pieces, p)
+}
+
+// name gives each piece an id from its content and origin, so that it survives
+// changes elsewhere in the file, and no change within it.
+func (v *view) name() {
+	taken := make(map[string]bool, len(v.pieces))
+	var name []byte
+	for index := range v.pieces {
+		p := &v.pieces[index]
+		name = append(name[:0], v.path...)
+		for _, part := range p.parts {
+			name = fmt.Appendf(name, "\x00%d %d %d", part.Origin.Step, part.Origin.Block, len(part.Old))
+			for _, line := range slices.Concat(part.Old, part.New) {
+				name = append(name, line...)
+			}
+		}
+		// Later edits can split one change into equal parts.
+		for p.ID = shortHash(name); taken[p.ID]; {
+			p.ID = shortHash([]byte(p.ID))
+		}
+		taken[p.ID] = true
+	}
 }
 
 func shortHash(data []byte) string {
@@ -200,8 +210,9 @@ func inGitFolder(path string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return strings.EqualFold(name, gitFolder) })
 }
 
-// change describes a listed view.
+// change describes a listed view, and names its pieces.
 func (v *view) change() Change {
+	v.name()
 	c := Change{
 		Path: v.w.display(v.path), Status: v.status(), Restorable: v.unrestorable() == "",
 		Binary: v.old.version.IsFile() && !v.old.isText || v.now.version.IsFile() && !v.now.isText,

@@ -130,6 +130,11 @@ func quote(name string) string {
 }
 
 func writeHunks(out *strings.Builder, old, now []string, changes []textdiff.Change) {
+	size := 0
+	for _, c := range changes {
+		size += printedSize(old[c.Old.Start:c.Old.End]) + printedSize(now[c.New.Start:c.New.End])
+	}
+	out.Grow(size + size/8) // with some for the context: growing step by step copies a large patch several times
 	for len(changes) > 0 {
 		count := 1
 		for count < len(changes) && changes[count].Old.Start-changes[count-1].Old.End <= 2*contextLines {
@@ -148,6 +153,13 @@ func writeHunks(out *strings.Builder, old, now []string, changes []textdiff.Chan
 		writeLines(out, ' ', old[at:at+trail])
 		changes = changes[count:]
 	}
+}
+
+func printedSize(lines []string) (size int) {
+	for _, line := range lines {
+		size += 1 + len(line)
+	}
+	return size
 }
 
 func span(start, end int) string {
