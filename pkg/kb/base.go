@@ -12,8 +12,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync/atomic"
 	"time"
@@ -57,6 +55,10 @@ CREATE TABLE texts (
 );
 ` + index.Schema
 
+// newTerms changes no table. It keeps out releases that would index with their own terms again.
+// The documents themselves are redone from their stored text, as their recipe is outdated.
+const newTerms = `UPDATE index_state SET generation = generation + 1`
+
 const lockPoll = 20 * time.Millisecond
 
 // A Base is the knowledge base in one state folder. Its methods may be called
@@ -72,24 +74,19 @@ type Base struct {
 	settings   func(context.Context) (Settings, error)
 	pdfCommand func() []string
 	kept       atomic.Bool // Keep is running
+	upgraded   atomic.Bool // no document was found to have an outdated recipe
 	busy       atomic.Bool // memory was used since restWhenIdle last looked
 }
 
 // New describes the base in dir without touching it. pdfCommand gives the
 // command line of a process that runs pdf.Serve.
 func New(dir string, settings func(context.Context) (Settings, error), pdfCommand func() []string) *Base {
-	db := store.New(filepath.Join(dir, "kb.db"), schema)
+	db := store.New(filepath.Join(dir, "kb.db"), schema, newTerms)
 	return &Base{DB: db, dir: dir, index: index.New(db), settings: settings, pdfCommand: pdfCommand}
 }
 
 // Close releases what searches keep open. DB is closed after it.
 func (b *Base) Close() error { return b.index.Release() }
-
-// unused is true until something is added, so that reading creates no file.
-func (b *Base) unused() bool {
-	_, err := os.Stat(b.DB.Path())
-	return errors.Is(err, fs.ErrNotExist)
-}
 
 func (b *Base) newPDFReader() *pdf.Reader {
 	return &pdf.Reader{Command: b.pdfCommand, CacheDir: filepath.Join(b.dir, "pdf-reader")}

@@ -41,7 +41,7 @@ func listFolders(ctx context.Context, q store.Querier, where string) ([]Folder, 
 }
 
 func (b *Base) folders(ctx context.Context) ([]Folder, error) {
-	if b.unused() {
+	if !b.DB.Exists() {
 		return nil, nil
 	}
 	pool, err := b.DB.SQL(ctx)
@@ -68,8 +68,8 @@ func (b *Base) AddFolder(ctx context.Context, path, encoding string, progress fu
 		}
 	}
 	return b.run(ctx, progress, func(r *run) error {
-		err := r.exec(ctx, `INSERT INTO folders (path, encoding) VALUES (?1, ?2)
-			ON CONFLICT (path) DO UPDATE SET encoding = ?2 WHERE ?2 != ''`, path, encoding)
+		err := b.DB.Write(ctx, store.Exec(`INSERT INTO folders (path, encoding) VALUES (?1, ?2)
+			ON CONFLICT (path) DO UPDATE SET encoding = ?2 WHERE ?2 != ''`, path, encoding))
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ func (b *Base) Keep(ctx context.Context) {
 	defer resting.Wait()
 	resting.Go(func() { b.restWhenIdle(ctx) })
 	for {
-		if !b.unused() {
+		if b.DB.Exists() {
 			warn(ctx, ifFree(b.watchLock(), func() error { b.keepFolders(ctx); return nil }))
 		}
 		if !pause(ctx, checkInterval) {
@@ -54,7 +54,7 @@ func (b *Base) restWhenIdle(ctx context.Context) {
 
 // CatchUp refreshes the folders, briefly, if no process is keeping them. What it does not get to is left for the next time.
 func (b *Base) CatchUp(ctx context.Context) {
-	if b.kept.Load() || b.unused() {
+	if b.kept.Load() || !b.DB.Exists() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, catchUpLimit)
@@ -69,6 +69,7 @@ func (b *Base) CatchUp(ctx context.Context) {
 
 // keepFolders runs a follower for each folder. One starts afresh when anything that it depends on changes.
 func (b *Base) keepFolders(ctx context.Context) {
+	warn(ctx, b.upgrade(ctx)) // captured pages have no follower
 	var followers sync.WaitGroup
 	defer followers.Wait()
 	stop, running := func() {}, ""

@@ -152,7 +152,7 @@ func kindOfResponse(response fetch.Response) (kind string, ok bool) {
 // Recent returns the latest captures, newest first.
 func (b *Base) Recent(ctx context.Context, limit int) ([]Page, error) {
 	pages := []Page{}
-	if err := checkLimit(limit); err != nil || b.unused() {
+	if err := checkLimit(limit); err != nil || !b.DB.Exists() {
 		return pages, err
 	}
 	pool, err := b.DB.SQL(ctx)

@@ -27,7 +27,7 @@ func (b *Base) Read(ctx context.Context, source string) (doc Document, err error
 		alias = realpath.Of(filepath.Clean(source))
 	}
 	missing := fmt.Errorf("%s is not in the knowledge base: give a source exactly as a search shows it", source)
-	if b.unused() {
+	if !b.DB.Exists() {
 		return doc, missing
 	}
 	defer b.busy.Store(true)

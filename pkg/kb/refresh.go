@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/scan"
 )
 
@@ -140,7 +141,7 @@ func (s *survey) setState(ctx context.Context, identity string, ready bool, prob
 		return nil
 	}
 	f.identity, f.Ready, f.Problem = identity, ready, problem
-	return s.exec(ctx, `UPDATE folders SET identity = ?, ready = ?, problem = ? WHERE id = ?`, identity, ready, problem, f.id)
+	return s.DB.Write(ctx, store.Exec(`UPDATE folders SET identity = ?, ready = ?, problem = ? WHERE id = ?`, identity, ready, problem, f.id))
 }
 
 func (s *survey) source(path string) string {

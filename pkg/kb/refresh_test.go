@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"dsh-workbench/internal/store"
 )
 
 func TestRefreshReadsOnlyWhatChanged(t *testing.T) {
@@ -142,7 +144,7 @@ func TestADamagedIndexIsRebuiltFromStoredText(t *testing.T) {
 		f.capture(page.URL)
 		f.add("a.md", "bravo")
 		page.set("", true)
-		f.check(f.exec(f.ctx, damage))
+		f.check(f.DB.Write(f.ctx, store.Exec(damage)))
 		f.Base = f.open(f.dir)
 		_, err := f.Search(f.ctx, "alpha", 1)
 		f.fails(err, "kb reindex --rebuild")

@@ -3,13 +3,12 @@ package kb
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"log/slog"
 	"slices"
 	"strings"
 	"sync"
 
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/index"
 	"dsh-workbench/pkg/kb/pdf"
 )
@@ -112,29 +111,6 @@ func (b *Base) runLocked(ctx context.Context, progress func(Progress), work func
 	return r.report, err
 }
 
-// redoOutdated indexes, from their stored text, the documents made by another recipe.
-func (r *run) redoOutdated(ctx context.Context) error {
-	// Two ranges use the index, where != would read every row.
-	outdated, err := selectRecords(ctx, r.pool, `id IN (
-		SELECT id FROM docs WHERE chunks > 0 AND recipe < ?1 UNION ALL
-		SELECT id FROM docs WHERE chunks > 0 AND recipe > ?1)`, r.settings.recipe())
-	if err != nil {
-		return err
-	}
-	return r.inParallel(ctx, len(outdated), func(ctx context.Context, i int, into *batch) error {
-		doc := outdated[i]
-		text, err := storedText(ctx, r.pool, doc.id)
-		if errors.Is(err, errDamagedText) {
-			r.count(record{source: doc.source, problem: err.Error()}, false)
-			return nil
-		} else if err != nil {
-			return err
-		}
-		r.count(into.add(doc, extract.Document{Title: doc.title, Text: text, Layout: doc.layout}), true)
-		return nil
-	})
-}
-
 // count adds a document to the report.
 func (r *run) count(doc record, indexed bool) {
 	r.mu.Lock()
@@ -148,13 +124,6 @@ func (r *run) count(doc record, indexed bool) {
 	default:
 		r.report.Unchanged++
 	}
-}
-
-func (b *Base) exec(ctx context.Context, query string, args ...any) error {
-	return b.DB.Write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, query, args...)
-		return err
-	})
 }
 
 // tidy compacts the index, and shrinks the file once a third of it is unused. It needs the index lock.
@@ -171,7 +140,7 @@ func (b *Base) tidy(ctx context.Context) error {
 	if err != nil || !sparse {
 		return err
 	}
-	return b.exec(ctx, `PRAGMA incremental_vacuum`)
+	return b.DB.Write(ctx, store.Exec(`PRAGMA incremental_vacuum`))
 }
 
 // tidyIfFree follows a change that has succeeded. A process that is indexing will tidy when it is done.

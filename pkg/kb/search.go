@@ -61,11 +61,12 @@ func (b *Base) Search(ctx context.Context, query string, limit int) (Results, er
 		return Results{}, fmt.Errorf("the query is longer than %d KB: give only its key words", maxQueryBytes>>10)
 	case limit < 1:
 		return Results{}, checkLimit(limit)
-	case b.unused():
+	case !b.DB.Exists():
 		return Results{Results: []Result{}, Notes: []string{emptyNote}}, nil
 	}
 	defer b.busy.Store(true)
 	limit = min(limit, maxResults)
+	whole := b.upgradeBriefly(ctx)
 	var found Results
 	err := b.index.View(ctx, func(ctx context.Context, view *index.View) error {
 		wanted, read := terms.Query(query), max(limit, leastRead)
@@ -80,6 +81,9 @@ func (b *Base) Search(ctx context.Context, query string, limit int) (Results, er
 		found.Notes, err = notes(ctx, view)
 		return err
 	})
+	if !whole {
+		found.Notes = append(found.Notes, upgradeNote)
+	}
 	return found, explain(err)
 }
 

@@ -42,6 +42,35 @@ func TestWhatAQueryFinds(t *testing.T) {
 	}
 }
 
+func TestNamesThatDevelopersSearchFor(t *testing.T) {
+	f := newFixture(t)
+	filler := strings.Repeat("Some ordinary words fill this line.\n", 25)
+	texts := map[string]string{
+		"plain.txt": "written in C.", "plus.txt": "用C++17写", "sharp.txt": "C#, mostly", "core.txt": "on ASP.NET Core", "go.txt": "import net/http",
+		"client.txt": "newOAuth2Client()", "mysql.txt": "CHARSET=utf8mb4", "sums.txt": "SHA256SUMS", "other.txt": "sha1 utf16", "pool.txt": "GitHubIPv6Pool",
+	}
+	for name, text := range texts {
+		f.write(name, filler+text)
+	}
+	f.add()
+	for query, want := range map[string]string{
+		"C": "plain.txt", "c++": "plus.txt", "Ｃ＃": "sharp.txt", ".NET": "core.txt", ".net": "core.txt", "asp.net": "core.txt go.txt",
+		"oauth": "client.txt", "OAuth": "client.txt", "oauth2": "client.txt", "utf8": "mysql.txt", "UTF-8": "mysql.txt other.txt",
+		"sha256": "sums.txt", "SHA-256": "sums.txt other.txt", "github": "pool.txt", "ipv6": "pool.txt",
+	} {
+		f.finds(query, want)
+		if found := f.search(query).Results; len(found) > 0 && !strings.HasSuffix(found[0].Snippet, texts[strings.Fields(want)[0]]) {
+			t.Errorf("%q shows %q", query, found[0].Snippet)
+		}
+	}
+}
+
+func TestAWholeNameRanksAboveALongerOne(t *testing.T) {
+	f := newFixture(t)
+	f.add("long.go", "readFileLines()", "whole.go", "readFile(one)")
+	f.finds("readFile", "whole.go long.go")
+}
+
 func TestTheHostsOwnFolderIsNeverIndexed(t *testing.T) {
 	f := newFixture(t)
 	f.Private = f.path("dsh-home")
@@ -136,7 +165,7 @@ func TestAnEmptyBaseSaysHowToFillIt(t *testing.T) {
 		if notes := f.search("anything").Notes; len(notes) != 1 || !strings.Contains(notes[0], "kb add") {
 			t.Errorf("got %q", notes)
 		}
-		if created, _ := os.ReadDir(f.dir); f.unused() && len(created) > 0 {
+		if created, _ := os.ReadDir(f.dir); !f.DB.Exists() && len(created) > 0 {
 			t.Errorf("reading created %v", created)
 		}
 		f.add("blank.md", " \n")

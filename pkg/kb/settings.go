@@ -28,7 +28,7 @@ func (s Settings) Validate() error {
 func (s Settings) overlap() int { return min(s.ChunkOverlap, s.ChunkSize/2) }
 
 // termsVersion goes up when the same text would give other terms.
-const termsVersion = 1
+const termsVersion = 2
 
 // recipe names how text is cut and indexed. Documents made by another are redone from their stored text.
 func (s Settings) recipe() string {

@@ -142,6 +142,10 @@ func (s *snipper) match(text string) (all uint64) {
 			for _, form := range s.forms {
 				all |= s.see(s.maskOf(form))
 			}
+			// An alias is in no phrase, so getUser itself ranks above getUserName.
+			for _, alias := range terms.AppendAliases(s.forms)[len(s.forms):] {
+				all |= s.maskOf(alias)
+			}
 		}
 	}
 	return all

@@ -20,7 +20,7 @@ type Stats struct {
 // Stats counts what is stored.
 func (b *Base) Stats(ctx context.Context) (Stats, error) {
 	stats := Stats{Folders: []Folder{}, Problems: []Problem{}, StoredIn: b.DB.Path()}
-	if b.unused() {
+	if !b.DB.Exists() {
 		return stats, nil
 	}
 	pool, err := b.DB.SQL(ctx)

@@ -45,7 +45,8 @@ type draft struct {
 	lengths []uint16
 }
 
-type span struct{ start, end int32 }
+// A span is a word's terms. Those from aliases on do not make a chunk longer.
+type span struct{ start, aliases, end int32 }
 
 type termPostings struct {
 	text      string
@@ -70,13 +71,14 @@ func (b *Builder) Add(fields ...Field) {
 	length := uint32(1)
 	for _, field := range fields {
 		for word := range terms.Words(field.Text) {
-			for _, id := range b.termsOf(word) {
+			known := b.termsOf(word)
+			length += field.Weight * uint32(known.aliases-known.start)
+			for _, id := range b.wordTerms[known.start:known.end] {
 				term := &b.terms[id]
 				if term.count == 0 {
 					b.inChunk = append(b.inChunk, id)
 				}
 				term.count += field.Weight
-				length += field.Weight
 			}
 		}
 	}
@@ -94,12 +96,14 @@ func (b *Builder) Add(fields ...Field) {
 	}
 }
 
-func (d *draft) termsOf(word string) []int32 {
+func (d *draft) termsOf(word string) span {
 	known, ok := d.words[word]
 	if !ok {
 		word = strings.Clone(word) // or the map would pin the whole document
 		known.start = int32(len(d.wordTerms))
 		d.scratch = terms.AppendForms(d.scratch[:0], word)
+		known.aliases = known.start + int32(len(d.scratch))
+		d.scratch = terms.AppendAliases(d.scratch)
 		for _, form := range d.scratch {
 			d.wordTerms = append(d.wordTerms, d.termOf(form))
 		}
@@ -107,7 +111,7 @@ func (d *draft) termsOf(word string) []int32 {
 		d.words[word] = known
 		d.size += bytesPerWord + len(word)
 	}
-	return d.wordTerms[known.start:known.end]
+	return known
 }
 
 func (d *draft) termOf(form string) int32 {

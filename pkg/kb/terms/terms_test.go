@@ -16,29 +16,46 @@ func termsOf(text string) (all []string) {
 }
 
 var termCases = map[string]string{
-	"Running the tests":       "run the test",
-	"getUserName":             "get user name getusernam",
-	"get_user_name __init__":  "get user name getusernam init",
-	"HTTPServer URLs":         "http server httpserver url",
-	"sha256Sum ParseInt64":    "sha256 sum sha256sum pars int64 parseint64",
-	"DEC-0054, v1.2.3.":       "dec 0054 dec0054 1.2.3",
-	"ＤＥＣ－００５４":                "dec 0054 dec0054",
-	"a--b --force":            "a b forc",
-	"Café cafe\u0301 ﬁle":     "cafe cafe file",
-	"Привет":                  "привет",
-	"数据库":                     "数 数据 据 据库 库",
-	"备\n份\n\n猫":               "备 备份 份 猫",
-	"用Go写，猫":                  "用 go 写 猫",
-	"⽤户":                      "用 用户 户", // a Kangxi radical, as PDFs give
-	"ｻｰﾊﾞ":                    "サ サー ー ーバ バ",
-	"\xff\x00 \u0301 😀":       "",
-	strings.Repeat("9", 1000): strings.Repeat("9", maxFormBytes),
+	"Running the tests":         "run the test",
+	"getUserName":               "get user name getusernam",
+	"get_user_name __init__":    "get user name getusernam init",
+	"HTTPServer URLs":           "http server httpserver url",
+	"sha256Sum ParseInt64":      "sha256 sum sha256sum pars int64 parseint64",
+	"DEC-0054, v1.2.3.":         "dec 0054 dec0054 1.2.3",
+	"ＤＥＣ－００５４":                  "dec 0054 dec0054",
+	"C++17, C#, F#. C/c+1":      "c++ 17 c# f# c c 1",
+	"Objective-C++ count++ a#b": "object c++ objectivec++ count a b",
+	".NET ASP.NET (.net6)":      ".net asp .net .net6",
+	"a.net System.Net .network": "a net system net network",
+	"a--b --force":              "a b forc",
+	"Café cafe\u0301 ﬁle":       "cafe cafe file",
+	"Привет":                    "привет",
+	"数据库":                       "数 数据 据 据库 库",
+	"备\n份\n\n猫":                 "备 备份 份 猫",
+	"用Go写，猫":                    "用 go 写 猫",
+	"⽤户":                        "用 用户 户", // a Kangxi radical, as PDFs give
+	"ｻｰﾊﾞ":                      "サ サー ー ーバ バ",
+	"\xff\x00 \u0301 😀":         "",
+	strings.Repeat("9", 1000):   strings.Repeat("9", maxFormBytes),
 }
 
 func TestTerms(t *testing.T) {
 	for text, want := range termCases {
 		if got := strings.Join(termsOf(text), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAliases(t *testing.T) {
+	for word, want := range map[string]string{
+		"OAuth2Client": "oauth2 auth2client auth oauth", "GitHubClient": "github hubclient", "getUser": "",
+		"sha256sum": "sha sha256", "utf8": "utf", "UTF-8-encoded": "utf8 8encoded", ".NET6": ".net net6",
+		"x86": "", "fade0123c": "", strings.Repeat("aB", 100): "",
+	} {
+		forms := AppendForms(nil, word)
+		if got := AppendAliases(forms)[len(forms):]; !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("%q: got %q, want %q", word, got, want)
 		}
 	}
 }
@@ -88,6 +105,11 @@ func FuzzTextIsFoundByItself(f *testing.F) {
 		indexed, query := termsOf(text), Query(text)
 		if len(query) == 0 && len(indexed) > 0 || slices.Contains(indexed, "") {
 			t.Errorf("%q gives %q, and as a query %q", text, indexed, query)
+		}
+		for word := range Words(text) {
+			if slices.Contains(AppendAliases(AppendForms(nil, word)), "") {
+				t.Errorf("%q has an empty alias", word)
+			}
 		}
 		for _, term := range queryForms(text) {
 			if !slices.Contains(indexed, Stem(term)) {

@@ -1,0 +1,53 @@
+package kb
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+	"testing"
+
+	"dsh-workbench/internal/store"
+	"dsh-workbench/pkg/kb/chunk"
+	"dsh-workbench/pkg/kb/index"
+)
+
+const oldPage = "https://example.com/old"
+
+// openFirstFormat gives a base as format 1 left it: a captured page, indexed by the terms of that time.
+func openFirstFormat(t *testing.T) *fixture {
+	f := newFixture(t)
+	const text = "OAuth2Client in C++"
+	old := newBatch(f.current)
+	old.builder.Add(index.Field{Text: "o auth2 client oauth2client in c", Weight: 1})
+	page := record{source: oldPage, layout: chunk.Plain, bytes: len(text), chunks: 1, recipe: "1 2000 200", capturedAt: sql.NullInt64{Valid: true}}
+	old.docs = []pendingDoc{{page, packChunks(page, []chunk.Chunk{{Text: text, Line: 1}})}}
+	db := store.New(f.DB.Path(), schema)
+	f.check(errors.Join(db.Write(f.ctx, func(tx *sql.Tx) error { return old.write(f.ctx, tx) }), db.Close()))
+	return f
+}
+
+func TestTheFirstSearchOfAnOldBaseUsesTheNewTerms(t *testing.T) {
+	f := openFirstFormat(t)
+	f.finds("C++", oldPage)
+	f.finds("oauth2", oldPage)
+	f.finds("C", "")
+	if doc, err := f.Read(f.ctx, oldPage); err != nil || doc.Text != "OAuth2Client in C++" {
+		t.Errorf("got %+v, %v", doc, err)
+	}
+	_, err := store.New(f.DB.Path(), schema).SQL(f.ctx)
+	f.fails(err, "written by a newer")
+}
+
+func TestASearchSaysThatAnUpgradeIsUnfinished(t *testing.T) {
+	t.Parallel()
+	f := openFirstFormat(t)
+	f.check(ifFree(f.indexLock(), func() error { // as another process would
+		if found := f.search("client"); len(found.Results) != 1 || !slices.Equal(found.Notes, []string{upgradeNote}) {
+			t.Errorf("got %+v", found)
+		}
+		return nil
+	}))
+	if found := f.search("C++"); len(found.Results) != 1 || found.Notes != nil {
+		t.Errorf("got %+v", found)
+	}
+}
