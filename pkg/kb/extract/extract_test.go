@@ -2,6 +2,9 @@ package extract
 
 import (
 	"errors"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -117,6 +120,38 @@ func TestTablesCannotAskForHugeGrids(t *testing.T) {
 	doc, err := WebPage([]byte(`<table><tr><th colspan=99999999999 rowspan=999999>a<th>b<tr><td>c<td>d</table>`), Charset{})
 	if err != nil || doc.Text != "a\n\nb\n\nc\n\nd" {
 		t.Errorf("got %.100q, %v", doc.Text, err)
+	}
+}
+
+func TestUnclosedTagsLoseNoText(t *testing.T) {
+	tags := strings.Fields(`<font> <b> <div> <div/> <span> <center> <blockquote> <p> <ul><li> <dl><dd> <table><tr><td> <a_name=x> <h2> <pre>
+		<i> <small> <section> <br> <ann#@example.com> <font_size=#> <p><font_color=#> <span><div></span> </b> </div> </p> </table>`)
+	pages := [][]string{tags}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, tag := range tags {
+		pages = append(pages, []string{tag}, []string{tag, tags[random.IntN(len(tags))], tags[random.IntN(len(tags))]})
+	}
+	for _, used := range pages {
+		var page, want strings.Builder
+		for i := range 600 * min(len(used), 4) {
+			tag := strings.NewReplacer("_", " ", "#", fmt.Sprint(i)).Replace(used[random.IntN(len(used))])
+			fmt.Fprintf(&page, "%s w%d ", tag, i)
+			fmt.Fprintf(&want, "w%d", i)
+		}
+		doc, err := HTML([]byte(page.String()), Charset{})
+		if got := strings.Join(regexp.MustCompile(`w\d+`).FindAllString(doc.Text, -1), ""); err != nil || got != want.String() {
+			t.Errorf("%q: got %d of %d bytes, %v", used, len(got), want.Len(), err)
+		}
+	}
+	doc, err := WebPage([]byte("<title>Old</title>"+strings.Repeat("<font size=2>A line, written by hand.<br>", 600)), Charset{})
+	if err != nil || doc.Title != "Old" || strings.Count(doc.Text, "written by hand") != 600 {
+		t.Errorf("got %.100q, %v", doc.Text, err)
+	}
+}
+
+func TestAHeadingWithinCodeIsText(t *testing.T) {
+	if doc, err := HTML([]byte("<pre>RFC 1\n<h2>Abstract</h2></pre>"), Charset{}); err != nil || doc.Text != "```\nRFC 1\nAbstract\n```" {
+		t.Errorf("got %q, %v", doc.Text, err)
 	}
 }
 

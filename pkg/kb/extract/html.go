@@ -43,7 +43,7 @@ func readHTML(data []byte, charset Charset, choose func(*html.Node) *html.Node) 
 	if strings.Count(source, "<") > maxTags {
 		return Document{}, errors.New("it has more than a million HTML tags: split it")
 	}
-	page, err := html.Parse(strings.NewReader(source))
+	page, err := parsePage(source)
 	if err != nil {
 		return Document{}, fmt.Errorf("its HTML cannot be parsed (%w): save it again from a browser", err)
 	}

@@ -21,6 +21,7 @@ func simplify(page *html.Node) {
 	})
 	for _, n := range dom.AllNodes(page) {
 		switch name := dom.NodeName(n); {
+		case n.Parent == nil: // the page itself, or markup that flattenCode took out
 		case name == "pre":
 			flattenCode(n)
 		case name == "table":
