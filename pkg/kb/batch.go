@@ -51,7 +51,7 @@ func selectRecords(ctx context.Context, q store.Querier, where string, args ...a
 // shownTitle stands in for a missing title with the file's name or the page's address.
 func (r *record) shownTitle() string {
 	if r.title == "" && r.folder.Valid {
-		return norm.NFC.String(filepath.Base(r.source))
+		return norm.NFC.String(spell(filepath.Base(r.source)))
 	}
 	return cmp.Or(r.title, r.source)
 }

@@ -3,7 +3,6 @@ package kb
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"dsh-workbench/internal/realpath"
 	"dsh-workbench/pkg/kb/fetch"
@@ -24,7 +23,7 @@ func (b *Base) Read(ctx context.Context, source string) (doc Document, err error
 	if address, err := fetch.Parse(source); err == nil {
 		source = pageSource(address)
 	} else {
-		alias = realpath.Of(filepath.Clean(source))
+		alias = realpath.Of(unspell(source))
 	}
 	missing := fmt.Errorf("%s is not in the knowledge base: give a source exactly as a search shows it", source)
 	if !b.DB.Exists() {
@@ -32,7 +31,7 @@ func (b *Base) Read(ctx context.Context, source string) (doc Document, err error
 	}
 	defer b.busy.Store(true)
 	err = b.index.View(ctx, func(ctx context.Context, view *index.View) error {
-		records, err := selectRecords(ctx, view, `source IN (?, ?)`, source, alias)
+		records, err := selectRecords(ctx, view, `source IN (?1, ?2) ORDER BY source != ?1`, source, alias)
 		switch {
 		case err != nil:
 			return err
@@ -42,7 +41,7 @@ func (b *Base) Read(ctx context.Context, source string) (doc Document, err error
 			return fmt.Errorf("%s is not indexed: %s", source, records[0].problem)
 		}
 		r := records[0]
-		doc = Document{Source: r.source, Title: r.shownTitle(), Untrusted: !r.folder.Valid}
+		doc = Document{Source: spell(r.source), Title: r.shownTitle(), Untrusted: !r.folder.Valid}
 		doc.Text, err = storedText(ctx, view, r.id)
 		return err
 	})

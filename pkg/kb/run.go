@@ -117,7 +117,7 @@ func (r *run) count(doc record, indexed bool) {
 	defer r.mu.Unlock()
 	switch {
 	case doc.problem != "":
-		r.report.Problems = append(r.report.Problems, Problem{doc.source, doc.problem})
+		r.report.Problems = append(r.report.Problems, Problem{spell(doc.source), doc.problem})
 	case indexed:
 		r.report.Indexed++
 		r.report.Chunks += doc.chunks

@@ -138,7 +138,7 @@ func loadResults(ctx context.Context, view *index.View, hits []index.Hit, snip *
 		shown = append(shown, stretch{hit.Doc, c.Start, c.End(), cut.terms})
 		text, line := c.Text[cut.start:cut.end], c.Line+strings.Count(c.Text[:cut.start], "\n")
 		results = append(results, Result{
-			Source: doc.source, Title: doc.shownTitle(), Untrusted: !doc.folder.Valid, Heading: c.Heading, Page: c.Page,
+			Source: spell(doc.source), Title: doc.shownTitle(), Untrusted: !doc.folder.Valid, Heading: c.Heading, Page: c.Page,
 			Snippet: text, StartLine: line, EndLine: line + strings.Count(text, "\n"),
 			Score: math.Round(float64(hit.Score+cut.phraseBonus)*1e4) / 1e4,
 		})
@@ -166,7 +166,7 @@ func notes(ctx context.Context, view *index.View) ([]string, error) {
 	folders, err := listFolders(ctx, view, `NOT ready OR problem != ''`)
 	var notes []string
 	for _, folder := range folders {
-		notes = append(notes, folder.Path+": "+folder.Caveat())
+		notes = append(notes, spell(folder.Path)+": "+folder.Caveat())
 	}
 	if view.Chunks() == 0 && len(notes) == 0 {
 		notes = append(notes, emptyNote)

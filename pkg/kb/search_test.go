@@ -3,9 +3,11 @@ package kb
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"dsh-workbench/internal/testrig/documents"
 )
@@ -113,6 +115,27 @@ func TestAResultSaysWhereItIs(t *testing.T) {
 	}
 	_, err = f.Read(f.ctx, f.path("other.md"))
 	f.fails(err, "not in the knowledge base")
+}
+
+func TestNamesThatAreNotUTF8SurviveJSON(t *testing.T) {
+	f := newFixture(t)
+	if f.root += "\xe9"; os.Mkdir(f.root, 0o755) != nil || runtime.GOOS == "windows" {
+		t.Skip("names are always Unicode here")
+	}
+	report := f.add("\xca\xfd.txt", "alpha one", "\xbe\xdd.txt", "alpha two", "100%41 数.txt", "alpha three", "\xff.docx", "")
+	stats, err := f.Stats(f.ctx)
+	f.check(err)
+	found := f.search("alpha").Results
+	if all := fmt.Sprint(report, stats.Problems, stats.Folders, found); len(found) != 3 || !utf8.ValidString(all) {
+		t.Fatalf("got %q", all)
+	}
+	for _, result := range found {
+		if doc, err := f.Read(f.ctx, result.Source); err != nil || doc.Text != result.Snippet || doc.Source != result.Source {
+			t.Errorf("%s: got %+v, %v", result.Source, doc, err)
+		}
+	}
+	_, err = f.RemoveFolder(f.ctx, stats.Folders[0].Path)
+	f.check(err)
 }
 
 func TestOverlapGivesNoNearDuplicates(t *testing.T) {

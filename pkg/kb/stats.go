@@ -38,5 +38,11 @@ func (b *Base) Stats(ctx context.Context) (Stats, error) {
 	}
 	stats.Problems, err = store.All(ctx, pool, func(p *Problem) []any { return []any{&p.Source, &p.Cause} },
 		`SELECT source, problem FROM docs WHERE problem != '' ORDER BY source`)
+	for i, folder := range stats.Folders {
+		stats.Folders[i].Path = spell(folder.Path)
+	}
+	for i, problem := range stats.Problems {
+		stats.Problems[i].Source = spell(problem.Source)
+	}
 	return stats, err
 }
