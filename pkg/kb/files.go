@@ -31,13 +31,13 @@ var errPrivateKey = errors.New("it holds a private key, so it is left out")
 
 // readChange adds a file to a batch, or the reason why it cannot be read.
 func (s *survey) readChange(ctx context.Context, root *os.Root, c change, into *batch) error {
-	if c.size > largeFileBytes {
+	if c.Size > largeFileBytes {
 		s.large.Lock()
 		defer s.large.Unlock()
 	}
-	r := record{folder: sql.NullInt64{Int64: s.folder.id, Valid: true}, source: s.source(c.path), stamp: c.stamp}
-	kind := kindOf(c.path)
-	data, err := readFile(root, c.path, kind)
+	r := record{folder: sql.NullInt64{Int64: s.folder.id, Valid: true}, source: s.source(c.Path), stamp: c.stamp}
+	kind := kindOf(c.Path)
+	data, err := readFile(root, c.Path, kind)
 	var doc extract.Document
 	if err == nil {
 		r.digest = fmt.Sprintf("%.16x %s", sha256.Sum256(data), s.folder.Encoding)
@@ -72,7 +72,7 @@ func (s *survey) readChange(ctx context.Context, root *os.Root, c change, into *
 func (s *survey) describe(err error) string {
 	if errors.Is(err, extract.ErrEncoding) {
 		return fmt.Sprintf("%v: save it as UTF-8, or name the folder's encoding, as in `dsh-plugin kb add \"%s\" --encoding gb18030`",
-			err, s.folder.Path)
+			err, spell(s.folder.Path))
 	}
 	return causeOf(err)
 }

@@ -59,7 +59,7 @@ func (b *Base) AddFolder(ctx context.Context, path, encoding string, progress fu
 	if err != nil {
 		return Report{}, err
 	}
-	if b.isPrivate(path) {
+	if b.privateFolders()(path) {
 		return Report{}, fmt.Errorf("%s holds tokens and session logs, and is never indexed: add a folder of documents", path)
 	}
 	if encoding != "" {
@@ -97,7 +97,7 @@ func (b *Base) RemoveFolder(ctx context.Context, path string) (files int, err er
 	if err != nil {
 		return 0, err
 	}
-	i := slices.IndexFunc(folders, func(f Folder) bool { return f.Path == path || f.Path == realpath.Of(path) })
+	i := slices.IndexFunc(folders, func(f Folder) bool { return spell(f.Path) == path || f.Path == path || f.Path == realpath.Of(path) })
 	if i < 0 {
 		return 0, fmt.Errorf("%s is not a folder of the knowledge base: `dsh-plugin kb stats` lists them", path)
 	}

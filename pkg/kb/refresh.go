@@ -10,47 +10,32 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
-	"dsh-workbench/internal/realpath"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/scan"
 )
 
-const (
-	// A file changed this recently may change again without its time showing it: FAT ticks every two seconds.
-	settleTime = 2 * time.Second
-	// manyFiles is the backlog from which searches say that they may be incomplete.
-	manyFiles = 200
-)
-
-// A change is a file that has to be read.
-type change struct {
-	path  string // within its folder
-	size  int64
-	stamp string
-	known record // id 0 if the file is new
-}
+// manyFiles is the backlog from which searches say that they may be incomplete.
+const manyFiles = 200
 
 // A survey compares a folder, or parts of it, with what is stored.
 type survey struct {
 	*run
 	folder  Folder
 	others  []Folder
-	onEnter func(dir string) // may be nil
+	onEnter func(dir string)
 
 	changes []change
 	gone    map[string]record // by source
 }
 
 func (r *run) refreshFolders(ctx context.Context, chosen func(Folder) bool) error {
-	return r.refreshPaths(ctx, chosen, wholeFolder(), nil)
+	return r.refreshPaths(ctx, chosen, wholeFolder(), func(string) {})
 }
 
 func wholeFolder() []string { return []string{"."} }
 
-// refreshPaths brings paths within the chosen folders up to date. No path may lie within another.
+// refreshPaths brings paths within the chosen folders up to date. They are sorted, and none lies within another.
 func (r *run) refreshPaths(ctx context.Context, chosen func(Folder) bool, paths []string, onEnter func(dir string)) error {
 	folders, err := r.folders(ctx)
 	if err != nil {
@@ -146,73 +131,6 @@ func (s *survey) setState(ctx context.Context, identity string, ready bool, prob
 
 func (s *survey) source(path string) string {
 	return filepath.Join(s.folder.Path, filepath.FromSlash(path))
-}
-
-// compare fills in changes and gone.
-func (s *survey) compare(ctx context.Context, paths []string) error {
-	walker := scan.Walker{Root: s.folder.Path, Wants: s.settings.wanted(), Enter: s.enter, Unreadable: s.keepBelow}
-	for _, start := range paths {
-		source := s.source(start)
-		from, to := sourcesBelow(source)
-		records, err := selectRecords(ctx, s.pool, `(source = ? OR source >= ? AND source < ?) AND folder = ?`, source, from, to, s.folder.id)
-		if err != nil {
-			return err
-		}
-		for _, known := range records {
-			s.gone[known.source] = known
-		}
-		// A file reported by name has changed, whatever its size and time say.
-		walker.Visit = func(file string, info fs.FileInfo) { s.visit(file, info, file == start) }
-		if err := walker.Walk(ctx, start); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// sourcesBelow returns the range of the paths within dir.
-func sourcesBelow(dir string) (from, to string) {
-	dir = strings.TrimSuffix(dir, string(filepath.Separator))
-	return dir + string(filepath.Separator), dir + string(filepath.Separator+1)
-}
-
-// isPrivate takes a real path.
-func (b *Base) isPrivate(dir string) bool {
-	state, _ := sourcesBelow(realpath.Of(b.dir))
-	return strings.HasPrefix(dir+string(filepath.Separator), state) || b.Private != "" && dir == realpath.Of(b.Private)
-}
-
-func (s *survey) enter(dir string) bool {
-	source := s.source(dir)
-	if dir != "." && (s.isPrivate(source) || slices.ContainsFunc(s.others, func(f Folder) bool { return f.Path == source })) {
-		return false
-	}
-	if s.onEnter != nil {
-		s.onEnter(dir)
-	}
-	return true
-}
-
-func (s *survey) visit(file string, info fs.FileInfo, suspect bool) {
-	source := s.source(file)
-	c := change{path: file, size: info.Size(), known: s.gone[source]}
-	delete(s.gone, source)
-	if time.Since(info.ModTime()).Abs() > settleTime {
-		c.stamp = fmt.Sprintf("%d %d %s", info.Size(), info.ModTime().UnixNano(), s.folder.Encoding)
-	}
-	if suspect || c.stamp == "" || c.stamp != c.known.stamp {
-		s.changes = append(s.changes, c)
-	} else {
-		s.count(c.known, false)
-	}
-}
-
-// keepBelow leaves alone what is stored of a path that cannot be read at present.
-func (s *survey) keepBelow(path string, cause error) {
-	source := s.source(path)
-	prefix, _ := sourcesBelow(source)
-	maps.DeleteFunc(s.gone, func(kept string, _ record) bool { return kept == source || strings.HasPrefix(kept, prefix) })
-	s.count(record{source: source, problem: causeOf(cause)}, false)
 }
 
 func (s *survey) removeGone(ctx context.Context) error {

@@ -29,13 +29,18 @@ type crew struct {
 	done    int // guarded by the run's mutex
 }
 
-// inParallel calls prepare for jobs 0 to total-1, and stores the batches that it fills.
-func (r *run) inParallel(ctx context.Context, total int, prepare func(context.Context, int, *batch) error) error {
+// workers returns how many cores indexing may use. A server leaves one to searches and guards.
+func (b *Base) workers() int {
 	cores := runtime.GOMAXPROCS(0)
-	if r.kept.Load() { // a server leaves one to searches and guards
+	if b.kept.Load() {
 		cores = max(cores-1, 1)
 	}
-	c := &crew{run: r, prepare: prepare, workers: min(cores, maxWorkers, total), total: total}
+	return min(cores, maxWorkers)
+}
+
+// inParallel calls prepare for jobs 0 to total-1, and stores the batches that it fills.
+func (r *run) inParallel(ctx context.Context, total int, prepare func(context.Context, int, *batch) error) error {
+	c := &crew{run: r, prepare: prepare, workers: min(r.workers(), total), total: total}
 	var group errgroup.Group
 	for range c.workers {
 		group.Go(func() error { return c.work(ctx) })

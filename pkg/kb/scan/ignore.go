@@ -87,7 +87,7 @@ func (rs rules) with(abs, dir string, exists func(name string) bool) rules {
 	if dir != "." {
 		place.below = dir + "/"
 	}
-	return slices.Concat(rs, readFolderRules(abs, place, exists))
+	return append(slices.Clip(rs), readFolderRules(abs, place, exists)...)
 }
 
 // repositoryRules returns the rules that reach root from the git repository around it.

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,15 +24,13 @@ func makeTree(t *testing.T, files map[string]string) string {
 }
 
 func walk(t *testing.T, root, start string) (found []string) {
-	w := Walker{
-		Root: root, Wants: anyName, Enter: anyName,
-		Visit:      func(file string, _ fs.FileInfo) { found = append(found, file) },
-		Unreadable: func(path string, cause error) { t.Error(path, cause) },
+	listing, err := Walker{Root: root, Workers: 4, Wants: anyName, Enter: anyName}.Walk(t.Context(), start)
+	if err != nil || len(listing.Unreadable) > 0 {
+		t.Fatal(err, listing.Unreadable)
 	}
-	if err := w.Walk(t.Context(), start); err != nil {
-		t.Fatal(err)
+	for _, file := range listing.Files {
+		found = append(found, file.Path)
 	}
-	slices.Sort(found)
 	return found
 }
 

@@ -8,29 +8,63 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
-// A Walker visits files under Root, except ignored ones, secrets and links.
+// A Walker lists the files under Root, except ignored ones, secrets and links.
 // Its paths are relative to Root, with slashes; Root itself is ".".
 type Walker struct {
-	Root string
-
-	Wants      func(name string) bool              // whether a file of that name is of interest
-	Enter      func(dir string) bool               // called before a folder is listed; false skips it
-	Visit      func(file string, info fs.FileInfo) // called for each file found
-	Unreadable func(path string, cause error)      // called for what could not be listed
-
-	rules map[string]rules // by folder
+	Root    string
+	Workers int                    // how many folders are listed at a time
+	Wants   func(name string) bool // whether a file of that name is of interest; called concurrently
+	Enter   func(dir string) bool  // called before a folder is listed, one call at a time; false skips it
 }
 
-// Walk visits start, a file or a folder. It visits nothing if start is missing or left out.
-func (w *Walker) Walk(ctx context.Context, start string) error {
-	if w.rules == nil {
-		w.rules = map[string]rules{}
+// A File is what a walk says of a file.
+type File struct {
+	Path     string
+	Size     int64
+	Modified time.Time
+}
+
+// A Listing is the outcome of a walk.
+type Listing struct {
+	Files      []File           // by path
+	Unreadable map[string]error // what could not be listed
+}
+
+// A traversal is one call of Walk.
+type traversal struct {
+	Walker
+	ctx     context.Context
+	helpers errgroup.Group
+	above   map[string]rules // of the folders on the way to a start
+
+	mu    sync.Mutex // guards found, and serialises calls of Enter
+	found Listing
+}
+
+// Walk lists each start, a file or a folder. One that is missing or left out gives nothing.
+func (w Walker) Walk(ctx context.Context, starts ...string) (Listing, error) {
+	this := &traversal{Walker: w, ctx: ctx, above: map[string]rules{}, found: Listing{Unreadable: map[string]error{}}}
+	this.helpers.SetLimit(max(w.Workers-1, 0))
+	for _, start := range starts {
+		this.from(start)
 	}
+	_ = this.helpers.Wait() // failures are in the listing
+	slices.SortFunc(this.found.Files, func(x, y File) int { return strings.Compare(x.Path, y.Path) })
+	return this.found, ctx.Err()
+}
+
+func (w *traversal) from(start string) {
 	if start == "." {
-		return w.walkDir(ctx, start)
+		w.dir(start, w.inherited(start))
+		return
 	}
 	dir := "."
 	for name := range strings.SplitSeq(start, "/") {
@@ -38,91 +72,91 @@ func (w *Walker) Walk(ctx context.Context, start string) error {
 		info, err := os.Lstat(w.abs(current))
 		if err != nil {
 			w.failed(current, err)
-			return nil
+			return
 		}
-		entry := fs.FileInfoToDirEntry(info)
 		if current == start {
-			return w.walkEntry(ctx, dir, entry)
-		}
-		if !entry.IsDir() || w.rulesIn(dir).exclude(current, true) || !w.Enter(current) {
-			break
+			w.entry(dir, w.rulesIn(dir), fs.FileInfoToDirEntry(info))
+		} else if !info.IsDir() || w.rulesIn(dir).exclude(current, true) || !w.enter(current) {
+			return
 		}
 		dir = current
 	}
-	return nil
 }
 
-func (w *Walker) walkDir(ctx context.Context, dir string) error {
-	if err := ctx.Err(); err != nil || !w.Enter(dir) {
-		return err
+func (w *traversal) dir(dir string, inherited rules) {
+	if w.ctx.Err() != nil || !w.enter(dir) {
+		return
 	}
 	entries, err := os.ReadDir(w.abs(dir))
 	if err != nil {
 		w.failed(dir, err)
-		return nil
+		return
 	}
-	w.rules[dir] = w.inherited(dir).with(w.abs(dir), dir, func(name string) bool { return listed(entries, name) })
+	inside := inherited.with(w.abs(dir), dir, func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	})
 	for _, entry := range entries {
-		if err := w.walkEntry(ctx, dir, entry); err != nil {
-			return err
-		}
+		w.entry(dir, inside, entry)
 	}
-	return nil
 }
 
-func (w *Walker) walkEntry(ctx context.Context, dir string, entry fs.DirEntry) error {
+func (w *traversal) entry(dir string, inside rules, entry fs.DirEntry) {
 	// Windows calls files that OneDrive syncs irregular.
 	isFile := entry.Type()&^fs.ModeIrregular == 0
 	if !entry.IsDir() && (!isFile || !w.Wants(entry.Name()) || isSecret(dir, entry.Name())) {
-		return nil
+		return
 	}
 	current := path.Join(dir, entry.Name())
-	if w.rulesIn(dir).exclude(current, entry.IsDir()) {
-		return nil
+	if inside.exclude(current, entry.IsDir()) {
+		return
 	}
 	if entry.IsDir() {
-		return w.walkDir(ctx, current)
+		if !w.helpers.TryGo(func() error { w.dir(current, inside); return nil }) {
+			w.dir(current, inside)
+		}
+		return
 	}
-	if info, err := entry.Info(); err != nil {
+	info, err := entry.Info()
+	if err != nil {
 		w.failed(current, err)
-	} else {
-		w.Visit(current, info)
+		return
 	}
-	return nil
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.found.Files = append(w.found.Files, File{current, info.Size(), info.ModTime()})
 }
 
-func (w *Walker) failed(path string, err error) {
+func (w *traversal) enter(dir string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.Enter(dir)
+}
+
+func (w *traversal) failed(path string, err error) {
 	if path == "." || !errors.Is(err, fs.ErrNotExist) {
-		w.Unreadable(path, err)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.found.Unreadable[path] = err
 	}
 }
 
-func (w *Walker) abs(path string) string { return filepath.Join(w.Root, filepath.FromSlash(path)) }
+func (w *traversal) abs(path string) string { return filepath.Join(w.Root, filepath.FromSlash(path)) }
 
 // rulesIn returns the ignore rules for the entries of dir.
-func (w *Walker) rulesIn(dir string) rules {
-	found, ok := w.rules[dir]
+func (w *traversal) rulesIn(dir string) rules {
+	found, ok := w.above[dir]
 	if !ok {
 		found = w.inherited(dir).with(w.abs(dir), dir, anyName)
-		w.rules[dir] = found
+		w.above[dir] = found
 	}
 	return found
 }
 
-func (w *Walker) inherited(dir string) rules {
+func (w *traversal) inherited(dir string) rules {
 	if dir == "." {
 		return repositoryRules(w.Root)
 	}
 	return w.rulesIn(path.Dir(dir))
-}
-
-func listed(entries []fs.DirEntry, name string) bool {
-	for _, entry := range entries {
-		if entry.Name() == name {
-			return true
-		}
-	}
-	return false
 }
 
 func anyName(string) bool { return true }

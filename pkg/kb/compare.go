@@ -1,0 +1,110 @@
+package kb
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/store"
+	"dsh-workbench/pkg/kb/scan"
+)
+
+// A file changed this recently may change again without its time showing it: FAT ticks every two seconds.
+const settleTime = 2 * time.Second
+
+// A change is a file that has to be read.
+type change struct {
+	scan.File
+	stamp string
+	known record // id 0 if the file is new
+}
+
+// compare fills in changes and gone. paths are sorted.
+func (s *survey) compare(ctx context.Context, paths []string) error {
+	isPrivate := s.privateFolders()
+	walker := scan.Walker{Root: s.folder.Path, Workers: s.workers(), Wants: s.settings.wanted(), Enter: func(dir string) bool {
+		source := s.source(dir)
+		if dir != "." && (isPrivate(source) || slices.ContainsFunc(s.others, func(f Folder) bool { return f.Path == source })) {
+			return false
+		}
+		s.onEnter(dir)
+		return true
+	}}
+	var loading errgroup.Group
+	loading.Go(func() error { return s.loadKnown(ctx, paths) })
+	found, err := walker.Walk(ctx, paths...)
+	if err := cmp.Or(loading.Wait(), err); err != nil {
+		return err
+	}
+	for _, file := range found.Files {
+		_, named := slices.BinarySearch(paths, file.Path) // then it has changed, whatever its size and time say
+		s.visit(file, named)
+	}
+	for path, cause := range found.Unreadable {
+		s.keepBelow(path, cause)
+	}
+	return nil
+}
+
+// loadKnown puts what is stored of paths in gone, with only the columns that a survey needs.
+func (s *survey) loadKnown(ctx context.Context, paths []string) error {
+	var r record
+	for _, path := range paths {
+		source := s.source(path)
+		from, to := sourcesBelow(source)
+		err := store.Each(ctx, s.pool, func(rows *sql.Rows) error {
+			err := rows.Scan(&r.id, &r.source, &r.chunks, &r.recipe, &r.stamp, &r.digest, &r.problem)
+			s.gone[r.source] = r
+			return err
+		}, `SELECT id, source, chunks, recipe, stamp, digest, problem FROM docs
+			WHERE (source = ? OR source >= ? AND source < ?) AND folder = ?`, source, from, to, s.folder.id)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sourcesBelow returns the range of the paths within dir.
+func sourcesBelow(dir string) (from, to string) {
+	dir = strings.TrimSuffix(dir, string(filepath.Separator))
+	return dir + string(filepath.Separator), dir + string(filepath.Separator+1)
+}
+
+// privateFolders returns the test for real paths that are never indexed.
+func (b *Base) privateFolders() func(dir string) bool {
+	state, _ := sourcesBelow(realpath.Of(b.dir))
+	host := realpath.Of(cmp.Or(b.Private, b.dir))
+	return func(dir string) bool { return dir == host || strings.HasPrefix(dir+string(filepath.Separator), state) }
+}
+
+func (s *survey) visit(file scan.File, suspect bool) {
+	source := s.source(file.Path)
+	c := change{File: file, known: s.gone[source]}
+	delete(s.gone, source)
+	if time.Since(file.Modified).Abs() > settleTime {
+		c.stamp = fmt.Sprintf("%d %d %s", file.Size, file.Modified.UnixNano(), s.folder.Encoding)
+	}
+	if suspect || c.stamp == "" || c.stamp != c.known.stamp {
+		s.changes = append(s.changes, c)
+	} else {
+		s.count(c.known, false)
+	}
+}
+
+// keepBelow leaves alone what is stored of a path that cannot be read at present.
+func (s *survey) keepBelow(path string, cause error) {
+	source := s.source(path)
+	prefix, _ := sourcesBelow(source)
+	maps.DeleteFunc(s.gone, func(kept string, _ record) bool { return kept == source || strings.HasPrefix(kept, prefix) })
+	s.count(record{source: source, problem: causeOf(cause)}, false)
+}
