@@ -122,6 +122,15 @@ func TestKBReadsPDFInAChildProcess(t *testing.T) {
 			t.Errorf("%s: got %+v", query, found)
 		}
 	}
+	var pages []string // enough for several cores
+	for i := range 70 {
+		pages = append(pages, fmt.Sprint("Leaf ", i))
+	}
+	u.Write("long.pdf", string(documents.PDF("", pages...)))
+	u.Run("kb", "reindex")
+	if got, want := u.Run("kb", "show", "long.pdf"), strings.Join(pages, "\n\f\n")+"\n\f\n"; got != want {
+		t.Errorf("got %q", got)
+	}
 	address, host := kbSite(t, manual)
 	u.Run("config", "set", "kb.allowHosts", host)
 	u.Run("kb", "capture", address)

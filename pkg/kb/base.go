@@ -89,7 +89,7 @@ func New(dir string, settings func(context.Context) (Settings, error), pdfComman
 func (b *Base) Close() error { return b.index.Release() }
 
 func (b *Base) newPDFReader() *pdf.Reader {
-	return &pdf.Reader{Command: b.pdfCommand, CacheDir: filepath.Join(b.dir, "pdf-reader")}
+	return &pdf.Reader{Command: b.pdfCommand, CacheDir: filepath.Join(b.dir, "pdf-reader"), Workers: b.workers()}
 }
 
 // indexLock is held to index folders or compact. The system releases it when a process dies.

@@ -25,6 +25,7 @@ var ErrUnavailable = errors.New("the PDF reader did not run")
 type request struct {
 	Data     []byte
 	CacheDir string
+	Workers  int
 }
 
 type response struct{ Title, Text, Problem string }
@@ -33,6 +34,7 @@ type response struct{ Title, Text, Problem string }
 type Reader struct {
 	Command  func() []string // gives a command line that runs Serve on its standard input and output
 	CacheDir string
+	Workers  int // the cores that one file may use
 
 	mu    sync.Mutex // guards child
 	child *child
@@ -57,7 +59,7 @@ func (r *Reader) Read(ctx context.Context, data []byte) (extract.Document, error
 	}
 	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	answer, err := r.child.ask(limited, request{data, r.CacheDir})
+	answer, err := r.child.ask(limited, request{data, r.CacheDir, r.Workers})
 	if err != nil {
 		r.stop()
 	}

@@ -1,0 +1,148 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"github.com/klippa-app/go-pdfium"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/responses"
+	"golang.org/x/sync/errgroup"
+
+	"dsh-workbench/pkg/kb/chunk"
+	"dsh-workbench/pkg/kb/extract"
+)
+
+// An instance of PDFium uses one core, so several share the pages of a long file.
+const (
+	// pagesPerInstance take longer to read than an instance takes to start.
+	pagesPerInstance = 16
+	// maxCopiedBytes bounds the further copies of the file that they hold.
+	maxCopiedBytes = 64 << 20
+)
+
+func answer(ctx context.Context, pool pdfium.Pool, question request) response {
+	r := &reading{pool: pool, data: question.Data}
+	err := r.withDocument(ctx, func(doc document) error { return r.lead(ctx, doc, question.Workers) })
+	text := strings.Join(r.pages, "")
+	switch {
+	case errors.Is(err, pdfiumerrors.ErrPassword):
+		return response{Problem: "it has a password: save a copy without one"}
+	case errors.Is(err, extract.ErrTooLong):
+		return response{Problem: err.Error()}
+	case err != nil:
+		return response{Problem: fmt.Sprintf("it is damaged or not a PDF (%v): save or download it again", err)}
+	case !legible(text):
+		return response{Problem: "it holds no readable text, as with a scan: run it through OCR"}
+	}
+	return response{Title: r.title, Text: text}
+}
+
+// A reading is the work on one file.
+type reading struct {
+	pool pdfium.Pool
+	data []byte
+
+	title        string
+	pages        []string
+	taken, bytes atomic.Int64
+}
+
+// A document is the file, open in one instance.
+type document struct {
+	pdfium.Pdfium
+	id references.FPDF_DOCUMENT
+}
+
+func (r *reading) withDocument(ctx context.Context, use func(document) error) error {
+	instance, err := r.pool.GetInstanceWithContext(ctx)
+	if err != nil {
+		return err
+	}
+	defer instance.Close()
+	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &r.data})
+	if err != nil {
+		return err
+	}
+	return use(document{instance, opened.Document})
+}
+
+// lead reads the title, and the pages with the help of further instances.
+func (r *reading) lead(ctx context.Context, doc document, workers int) error {
+	if tag, err := doc.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: doc.id, Tag: "Title"}); err == nil {
+		r.title = tag.Value
+	}
+	count, err := doc.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc.id})
+	if err != nil {
+		return err
+	}
+	r.pages = make([]string, count.PageCount)
+	var group errgroup.Group
+	group.Go(func() error { return r.readPages(doc) })
+	for range min(workers-1, len(r.pages)/pagesPerInstance-1, maxCopiedBytes/len(r.data)) {
+		group.Go(func() error { return r.withDocument(ctx, r.readPages) })
+	}
+	return group.Wait()
+}
+
+// readPages reads pages that no other instance has taken, until none is left.
+func (r *reading) readPages(doc document) error {
+	// PDFium marks a hyphen that ends a line with one of the last two. With a
+	// plain one, a broken word is found both whole and by its parts.
+	cleaner := strings.NewReplacer("\f", "\n", "\x00", "", "\u2010\r\n", "-", "\x02", "-", "\ufffe", "-")
+	for {
+		i := int(r.taken.Add(1)) - 1
+		if i >= len(r.pages) {
+			return nil
+		}
+		text, err := pageText(doc, requests.PageByIndex{Document: doc.id, Index: i})
+		if err != nil {
+			return err
+		}
+		r.pages[i] = cleaner.Replace(text) + "\n" + chunk.PageBreak
+		if r.bytes.Add(int64(len(r.pages[i]))) > extract.MaxTextBytes {
+			return extract.ErrTooLong
+		}
+	}
+}
+
+// pageText asks for a page's text at once. The library's GetPageText makes a call for each character.
+func pageText(instance pdfium.Pdfium, page requests.PageByIndex) (string, error) {
+	loaded, err := instance.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: requests.Page{ByIndex: &page}})
+	if err != nil {
+		return "", err
+	}
+	characters, err := instance.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	if err != nil {
+		return "", err
+	}
+	text := &responses.FPDFText_GetText{}
+	if characters.Count > 0 {
+		text, err = instance.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: characters.Count})
+		if err != nil {
+			return "", err
+		}
+	}
+	_, err = instance.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
+	return text.Text, err
+}
+
+// legible is false for a scan, and for fonts that do not say which characters they draw.
+func legible(text string) bool {
+	letters, unknown := 0, 0
+	for _, r := range text {
+		switch {
+		case unicode.IsLetter(r), unicode.IsDigit(r):
+			letters++
+		case r == unicode.ReplacementChar, !unicode.IsSpace(r) && unicode.In(r, unicode.Cc, unicode.Co):
+			unknown++
+		}
+	}
+	return letters > 4*unknown
+}
