@@ -5,20 +5,15 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"dsh-workbench/bench/measure"
 	"dsh-workbench/internal/testrig/checkout"
 	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/dsh"
-	"dsh-workbench/internal/testrig/model"
 	"dsh-workbench/pkg/session"
 )
 
@@ -48,12 +43,16 @@ func main() {
 	idle, _ := measure.MemoryMB(server.Process.Pid)
 	measure.UnderMB("Idle memory", idle, 30)
 
+	installed := measure.StartDSH(filepath.Join(dir, "installed"), workspace, measure.Must(checkout.Bundle()))
+	defer installed.Close()
+	alone := measure.StartDSH(filepath.Join(dir, "alone"), workspace)
+	defer alone.Close()
 	for _, size := range []int{smallFileSize, largeFileSize} {
 		text := strings.Repeat(sampleLine, size/len(sampleLine))
 		name := fmt.Sprintf("Added to a %d KB read", size>>10)
 		measure.Under(name+", over the protocol", measure.Repeat(calls, func() { guardRead(server, s, text) }).Median(), addedTarget)
 		measure.Check(os.WriteFile(filepath.Join(workspace, "sample.txt"), []byte(text), 0o644))
-		with, without := timeInDSH(dir, workspace)
+		with, without := measure.SideBySide(installed, alone, calls, "read", client.Object{"file_path": "sample.txt"})
 		measure.Row(name+", inside dsh", measure.Format(with-without), "dsh alone takes "+measure.Format(without),
 			"under "+measure.Format(addedTarget), with-without < addedTarget)
 	}
@@ -75,31 +74,4 @@ func guardRead(server *client.Client, s session.Session, text string) {
 	call := client.Call{ID: "c", Tool: "read", Arguments: client.Object{"file_path": "sample.txt"}}
 	measure.Must(server.Before(s, call))
 	measure.Must(server.After(s, call, client.Object{"content": []client.Object{{"type": "text", "text": text}}}))
-}
-
-// timeInDSH has the stopwatch plugin beside this file time dsh's own read, in
-// homes with and without our plugin, three runs each in turn.
-func timeInDSH(dir, workspace string) (with, without time.Duration) {
-	ctx := context.Background()
-	script := model.Start()
-	defer script.Close()
-	script.Script("go", model.Call("stopwatch", model.Args{"tool": "read", "args": model.Args{"file_path": "sample.txt"}, "rounds": calls}))
-	stopwatch := checkout.Path("bench", "protocol", "stopwatch")
-	var runs [2]measure.Samples
-	for index, bundles := range slices.Repeat([][]string{{stopwatch, measure.Must(checkout.Bundle())}, {stopwatch}}, 3) {
-		harness := dsh.Harness{Home: filepath.Join(dir, fmt.Sprint("dsh", index%2)), Dir: workspace, Env: checkout.Environ(script.Environ()...)}
-		if _, err := os.Stat(harness.Home); err != nil {
-			for _, bundle := range bundles {
-				measure.Check(harness.Install(ctx, "headless", bundle))
-			}
-		}
-		measure.Check(checkout.Run(harness.Command(ctx, "--profile", "headless", "go")))
-		result := script.Last().ToolResults()[0]
-		nanoseconds, err := strconv.Atoi(result)
-		if err != nil {
-			panic("the stopwatch failed: " + result)
-		}
-		runs[index%2] = append(runs[index%2], time.Duration(nanoseconds))
-	}
-	return runs[0].Median(), runs[1].Median()
 }

@@ -2,11 +2,10 @@
 // turn with it from this process: the tool alone, as the bridge calls it, and
 // with its guards, as an MCP client does. It then has the stopwatch plugin time
 // ours and dsh's own bash through dsh's whole tool pipeline, guards and sandbox
-// included, three runs each in turn. Figures are medians.
+// included, in turn. Figures are medians.
 package main
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +17,6 @@ import (
 	"dsh-workbench/internal/app"
 	"dsh-workbench/internal/testrig/checkout"
 	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/dsh"
 	"dsh-workbench/internal/testrig/model"
 	"dsh-workbench/pkg/shell"
 )
@@ -71,24 +69,17 @@ func overProtocol(home, workspace string) {
 }
 
 func insideDSH(home, workspace string) {
-	ctx := context.Background()
-	script := model.Start()
-	defer script.Close()
-	harness := dsh.Harness{Home: home, Dir: workspace, Env: checkout.Environ(script.Environ()...)}
-	measure.Check(harness.Install(ctx, "headless", checkout.Path("bench", "protocol", "stopwatch")))
-	measure.Check(harness.Install(ctx, "headless", measure.Must(checkout.Bundle())))
+	measure.Check(checkout.Run(measure.Plugin(home, workspace, "config", "set", "shell.preferred", "bash")))
+	ours := measure.StartDSH(home, workspace, measure.Must(checkout.Bundle()))
+	defer ours.Close()
+	theirs := measure.StartDSH(home+"-auto", workspace, measure.Must(checkout.Bundle()))
+	defer theirs.Close()
 
 	for _, load := range []struct {
 		command string
 		rounds  int
 	}{{"true", 100}, {"seq 1000000", 10}} {
-		script.Script("go", model.Call("stopwatch", model.Args{"tool": "bash", "args": model.Bash(load.command).Args, "rounds": load.rounds}))
-		times := map[string]measure.Samples{}
-		for _, preferred := range []string{"bash", "auto", "bash", "auto", "bash", "auto"} {
-			measure.Check(checkout.Run(measure.Plugin(home, workspace, "config", "set", "shell.preferred", preferred)))
-			measure.Check(checkout.Run(harness.Command(ctx, "--profile", "headless", "go")))
-			times[preferred] = append(times[preferred], time.Duration(measure.Must(strconv.Atoi(script.Last().ToolResults()[0]))))
-		}
-		measure.Note("`"+load.command+"` inside dsh", measure.Format(times["bash"].Median()), "dsh's bash "+measure.Format(times["auto"].Median()))
+		ourTime, theirTime := measure.SideBySide(ours, theirs, load.rounds, "bash", model.Bash(load.command).Args)
+		measure.Note("`"+load.command+"` inside dsh", measure.Format(ourTime), "dsh's bash "+measure.Format(theirTime))
 	}
 }
