@@ -60,6 +60,11 @@ func (s *Service) Finish(ctx context.Context, call Call, ending Ending) error {
 	if err != nil {
 		return err
 	}
+	if call.Path != "" {
+		if found, err := w.finishNamed(ctx, call.Session.ID, call.ID, ending.Failed); found || err != nil {
+			return err
+		}
+	}
 	open, err := w.findCaptures(ctx, func(c *capture) bool { return c.is(call.Session.ID, call.ID) })
 	switch {
 	case err != nil:
@@ -69,7 +74,8 @@ func (s *Service) Finish(ctx context.Context, call Call, ending Ending) error {
 	case open[0].opaque():
 		return w.finishOpaque(ctx, open[0], ending, syncPlan{})
 	}
-	return w.finishNamed(ctx, open[0], ending.Failed)
+	_, err = w.finishNamed(ctx, call.Session.ID, call.ID, ending.Failed)
+	return err
 }
 
 // finishUnseen ends a call whose capture was closed after a crash while the
@@ -102,17 +108,20 @@ func (w *workspace) closeCaptures(ctx context.Context, match func(*capture) bool
 	if err != nil {
 		return err
 	}
-	for _, c := range open {
-		if !c.opaque() {
-			if err := w.finishNamed(ctx, c, true); err != nil {
-				return err
-			}
-		}
-	}
-	if !slices.ContainsFunc(open, (*capture).opaque) {
-		return nil
+	if err := w.abandonNamed(ctx, open); err != nil || !slices.ContainsFunc(open, (*capture).opaque) {
+		return err
 	}
 	return w.sync(ctx, syncPlan{then: w.deleteCaptures(open...)})
+}
+
+// abandonNamed finishes those of the captures that name a file, without word of how their calls ended.
+func (w *workspace) abandonNamed(ctx context.Context, captures []*capture) (err error) {
+	for _, c := range captures {
+		if err == nil && !c.opaque() {
+			_, err = w.finishNamed(ctx, c.Agent, c.Call, true)
+		}
+	}
+	return err
 }
 
 // closeOwnCaptures leaves named ones open: a successor can still finish them exactly.
@@ -133,13 +142,14 @@ func (w *workspace) catchUp(ctx context.Context) error {
 	if err == nil && state.journaled {
 		err = w.locked(ctx, func() error { return nil })
 	}
-	if err == nil {
-		err = w.closeCaptures(ctx, func(c *capture) bool { return c.orphaned && !c.opaque() })
-	}
 	if err != nil {
 		return err
 	}
-	if running, err := w.findCaptures(ctx, (*capture).opaque); err != nil || len(running) == 0 {
+	open, err := w.findCaptures(ctx, func(c *capture) bool { return c.orphaned || c.opaque() })
+	if err == nil {
+		err = w.abandonNamed(ctx, open)
+	}
+	if err != nil || !slices.ContainsFunc(open, (*capture).opaque) {
 		return err
 	}
 	return w.sync(ctx, syncPlan{})

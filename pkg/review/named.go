@@ -36,30 +36,35 @@ func (w *workspace) beginNamed(ctx context.Context, call Call) error {
 	})
 }
 
-// finishNamed records the call's change. If the call failed or vanished, the
-// change is as likely the user's.
-func (w *workspace) finishNamed(ctx context.Context, c *capture, uncertain bool) error {
-	return w.locked(ctx, func() error {
-		rivals, err := w.findCaptures(ctx, func(other *capture) bool { return other.path == c.path })
-		index := slices.IndexFunc(rivals, func(other *capture) bool { return other.is(c.Agent, c.Call) })
-		if err != nil || index < 0 {
-			return err // another process has closed it
-		}
-		c = rivals[index]
-		batch := w.blobs.NewBatch()
-		seen, err := w.keep(ctx, batch, c.path, c.before)
-		if err != nil {
+// finishNamed records a call's change, if its capture is still open and names a
+// file. If the call failed or vanished, the change is as likely the user's.
+func (w *workspace) finishNamed(ctx context.Context, agent, call string, uncertain bool) (found bool, err error) {
+	err = w.locked(ctx, func() error {
+		open, _, err := w.openCaptures(ctx)
+		index := slices.IndexFunc(open, func(c *capture) bool { return c.is(agent, call) && !c.opaque() })
+		if found = index >= 0; err != nil || !found {
 			return err
 		}
-		steps, sightings := newFolders(c)
-		sightings = append(sightings, sighting{c.path, tree.EntryOf(seen)})
-		if seen.Version != c.before {
-			uncertain = uncertain || slices.ContainsFunc(rivals, func(rival *capture) bool { return rival.Session != c.Session })
-			steps = append(steps, step{Author: c.Author, path: c.path, uncertain: uncertain, before: c.before, after: seen.Version})
-		}
-		defer w.announce()
-		return w.DB.Write(ctx, batch.Flush, w.saveSightings(sightings...), w.saveSteps(steps), w.deleteCaptures(c), w.moveCaptures(c.path, seen.Version))
+		c := open[index]
+		contested := slices.ContainsFunc(open, func(rival *capture) bool { return rival.path == c.path && rival.Session != c.Session })
+		return w.recordNamed(ctx, c, uncertain || contested)
 	})
+	return found, err
+}
+
+func (w *workspace) recordNamed(ctx context.Context, c *capture, uncertain bool) error {
+	batch := w.blobs.NewBatch()
+	seen, err := w.keep(ctx, batch, c.path, c.before)
+	if err != nil {
+		return err
+	}
+	steps, sightings := newFolders(c)
+	sightings = append(sightings, sighting{c.path, tree.EntryOf(seen)})
+	if seen.Version != c.before {
+		steps = append(steps, step{Author: c.Author, path: c.path, uncertain: uncertain, before: c.before, after: seen.Version})
+	}
+	defer w.announce()
+	return w.DB.Write(ctx, batch.Flush, w.saveSightings(sightings...), w.saveSteps(steps), w.deleteCaptures(c), w.moveCaptures(c.path, seen.Version))
 }
 
 // moveCaptures makes other calls on the path start from version, so that no change is recorded twice.
