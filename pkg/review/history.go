@@ -39,9 +39,10 @@ type history struct {
 	path       string
 	form, text *weave.Weave
 	current    content.Version
-	through    int64   // the last step woven in
-	steps      []step  // those that are pending in the database
-	present    edition // what the path holds now
+	recorded   content.Version // by the last step or decision
+	through    int64           // the last step woven in
+	steps      []step          // those that are pending in the database
+	present    edition         // what the path holds now
 }
 
 // An edition is a version, with what the two weaves hold for it.
@@ -89,6 +90,7 @@ func (w *workspace) loadHistory(ctx context.Context, path string, steps []step, 
 	if len(fresh) > 0 {
 		last = fresh[len(fresh)-1].after
 	}
+	h.recorded = last
 	now, first, err := h.readEnds(ctx, last, from)
 	if err == nil {
 		err = h.restore(first, packed)

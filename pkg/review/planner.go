@@ -162,7 +162,7 @@ func (p *planner) planGroup(ctx context.Context, group []*history) (moves []*mov
 		}
 	}
 	for _, h := range group {
-		if _, chosen := decided[h]; !chosen && p.cancelledBetweenSessions(h, concerned) {
+		if _, chosen := decided[h]; !chosen && (p.cancelledBetweenSessions(h, concerned) || goneFromHost(h, concerned)) {
 			p.noteFound(h.path)
 		} else if !decided[h] {
 			continue
@@ -183,6 +183,11 @@ func (p *planner) cancelledBetweenSessions(h *history, concerned func(step) bool
 	return len(sessions) > 1 && slices.ContainsFunc(sessions, func(session string) bool {
 		return h.view(func(s step) bool { return s.Session == session && concerned(s) }).listed()
 	})
+}
+
+// goneFromHost reports a remote file that is listed by its last step, though the host has something else.
+func goneFromHost(h *history, concerned func(step) bool) bool {
+	return isRemote(h.path) && h.current != h.recorded && slices.ContainsFunc(h.steps, concerned)
 }
 
 // settleRest closes the steps once nothing of them shows. A reject leaves what

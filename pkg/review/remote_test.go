@@ -21,7 +21,7 @@ func (f *farFile) Swap(_ context.Context, _ string, _, to *remotefs.Content) err
 
 func TestRemoteEditsThatWereCutShortDoNotBlockAReject(t *testing.T) {
 	// Each letter is an attempt at the next edit: Done, cut Before the write, or cut After it.
-	for _, attempts := range []string{"BD", "DBBD", "AD", "BAD", "DABDD"} {
+	for _, attempts := range []string{"B", "DB", "BD", "DBBD", "AD", "BAD", "DABDD"} {
 		r, edits := newRig(t, false), 0
 		version := func(n int) *remotefs.Content {
 			return &remotefs.Content{Data: fmt.Appendf(nil, "edits=%d\n", n), Mode: 0o644}
@@ -47,5 +47,6 @@ func TestRemoteEditsThatWereCutShortDoNotBlockAReject(t *testing.T) {
 		if got := string(far.content.Data); err != nil || got != "edits=0\n" {
 			t.Errorf("%s: the file holds %q after %+v, %v", attempts, got, outcome, err)
 		}
+		r.expect()
 	}
 }
