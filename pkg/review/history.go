@@ -145,6 +145,9 @@ func (h *history) readNow(ctx context.Context, last content.Version, from source
 		return seen, false
 	case !isRemote(h.path):
 		seen, err = from.reader.Read(h.path, from.settings.fits(last))
+		if seen.Version.Unread && last.Stored() && last.Locked() && seen.Stat.Mode == last.Mode && seen.Stat.Size == last.Size {
+			return seen, false // a listing must not touch its mode
+		}
 	case from.remote:
 		seen, err = h.w.readRemote(ctx, h.path, last)
 	default:

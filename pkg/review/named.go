@@ -92,7 +92,7 @@ func (w *workspace) keep(ctx context.Context, batch *content.Batch, path string,
 	if err != nil {
 		return disk.Snapshot{}, err
 	}
-	seen, err := new(disk.Reader).Read(path, settings.fits(last))
+	seen, err := new(disk.Reader).Pry(path, settings.fits(last))
 	if err != nil {
 		return seen, err
 	}

@@ -92,9 +92,7 @@ func (r *recording) observe(ctx context.Context, f tree.Finding) (o observation,
 	if f.Action == tree.Skip || f.Action == tree.Forget {
 		return observation{entry: &tree.Entry{Skipped: f.Action == tree.Skip}}, nil
 	}
-	seen, err := r.reader.Read(path, func(stat disk.Stat) bool {
-		return !r.overBudget[f.Path] && r.settings.allows(stat.Size, last.Version)
-	})
+	seen, err := r.look(f, last)
 	defer seen.Release()
 	if err != nil {
 		return o, tree.Tolerate(err)
@@ -113,6 +111,17 @@ func (r *recording) observe(ctx context.Context, f tree.Finding) (o observation,
 		o.step, err = r.attribute(ctx, path, last.Version, seen)
 	}
 	return o, err
+}
+
+// look opens a locked file only if a call may have locked it, now or earlier. One that the user locks is left alone.
+func (r *recording) look(f tree.Finding, last tree.Entry) (disk.Snapshot, error) {
+	path := filepath.Join(r.root, f.Path)
+	wanted := func(stat disk.Stat) bool { return !r.overBudget[f.Path] && r.settings.allows(stat.Size, last.Version) }
+	seen, err := r.reader.Read(path, wanted)
+	if seen.Version.Unread && seen.Stat != last.Stat && !last.Version.Unread && (len(r.blame.open) > 0 || last.Version.Locked()) {
+		return r.reader.Pry(path, wanted)
+	}
+	return seen, err
 }
 
 // attribute returns the step for a change, or nil if it is the user's or git's.

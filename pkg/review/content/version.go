@@ -19,6 +19,9 @@ func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 // ModeBits are the parts of a mode that a Version keeps.
 const ModeBits = fs.ModeType | fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
+// OwnerReads is the bit that a locked file lacks.
+const OwnerReads fs.FileMode = 0o400
+
 // A Version is what was at a path at some moment. The zero Version is nothing.
 type Version struct {
 	Hash   Hash // if Unread, only a stand-in that changes when the file does
@@ -41,6 +44,9 @@ func (v Version) IsFile() bool { return v.Exists && !v.Mode.IsDir() }
 
 // Stored reports whether the store has bytes for it.
 func (v Version) Stored() bool { return v.IsFile() && !v.Unread }
+
+// Locked reports a file whose mode keeps even its owner from reading it.
+func (v Version) Locked() bool { return v.Exists && v.Mode.IsRegular() && v.Mode&OwnerReads == 0 }
 
 // EncodedSize is the length of a Version in the database. The hash comes first,
 // so that SQL can find it with substr.

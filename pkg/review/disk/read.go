@@ -152,6 +152,33 @@ func (r *Reader) Read(path string, wanted func(Stat) bool) (Snapshot, error) {
 	}
 }
 
+// Pry is Read that also opens a locked file, if it is the user's own. The mode
+// is changed for that moment, so it is for files that must be kept or replaced.
+func (r *Reader) Pry(path string, wanted func(Stat) bool) (Snapshot, error) {
+	seen, err := r.Read(path, wanted)
+	if err != nil || !seen.Version.Unread || !seen.Version.Locked() || !wanted(seen.Stat) {
+		return seen, err
+	}
+	dir, err := os.OpenRoot(filepath.Dir(path))
+	if err != nil {
+		return seen, nil //nolint:nilerr // it stays unread
+	}
+	defer dir.Close()
+	name, mode := filepath.Base(path), seen.Stat.Mode
+	if dir.Chmod(name, mode|content.OwnerReads) != nil {
+		return seen, nil //nolint:nilerr // it is someone else's
+	}
+	data, failure := readBytes(path, seen.Stat)
+	if err := dir.Chmod(name, mode); err != nil {
+		return seen, err
+	}
+	stat, err := Lstat(path) // with a new time of change
+	if failure != nil || int64(len(data)) != stat.Size || stat.Modified != seen.Stat.Modified {
+		return Snapshot{Version: stat.Unread(), Stat: stat}, err
+	}
+	return Snapshot{Version: content.Of(data, stat.Mode), Stat: stat, Data: data}, err
+}
+
 func readBytes(path string, stat Stat) ([]byte, error) {
 	if !stat.Mode.IsRegular() {
 		target, err := os.Readlink(path)

@@ -58,7 +58,9 @@ func (s Swap) Apply(workspace string) error {
 
 // Holds reports whether path is in that version now.
 func Holds(path string, version content.Version) (bool, error) {
-	seen, err := new(Reader).Read(path, func(stat Stat) bool { return !stat.Mode.IsRegular() || stat.Size == version.Size })
+	seen, err := new(Reader).Pry(path, func(stat Stat) bool {
+		return !stat.Mode.IsRegular() || stat.Size == version.Size && stat.Mode == version.Mode
+	})
 	return err == nil && seen.Version == version, err
 }
 
