@@ -19,6 +19,7 @@ type Change struct {
 	ID string `json:"id"`
 
 	// Path is from the workspace, with forward slashes, or absolute, or remote.
+	// A name that is not UTF-8 is escaped as in a URL, and a Query takes it so.
 	Path   string `json:"path"`
 	From   string `json:"from,omitempty"` // the earlier path of a renamed file
 	Status Status `json:"status"`

@@ -13,8 +13,6 @@ import (
 	"dsh-workbench/pkg/review/disk"
 )
 
-const gitFolder = ".git"
-
 // markedFolders have names that people also use for source, so they are left
 // out only when they hold the file that their tool puts there.
 var markedFolders = map[string]string{"target": "CACHEDIR.TAG", "venv": "pyvenv.cfg", "env": "pyvenv.cfg"}

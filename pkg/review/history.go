@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,8 +69,6 @@ func (w *workspace) newSource(ctx context.Context, remote bool) (source, error) 
 	settings, err := w.options.Settings(ctx)
 	return source{settings: settings, reader: new(disk.Reader), remote: remote}, err
 }
-
-func isRemote(path string) bool { return !filepath.IsAbs(path) }
 
 // loadHistory weaves a path's pending steps into its stored history, and then
 // what is there now. Any gap between them is the user's edit.

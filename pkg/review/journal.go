@@ -116,16 +116,6 @@ func (t *transaction) writeFiles(ctx context.Context, moves []*move, resuming bo
 	}
 }
 
-// underAny reports whether path, or a folder above it, is in the set.
-func underAny(path string, set map[string]bool) bool {
-	for ; !set[path]; path = filepath.Dir(path) {
-		if path == filepath.Dir(path) {
-			return false
-		}
-	}
-	return true
-}
-
 func (t *transaction) writeInParallel(ctx context.Context, files []*move, resuming bool) {
 	for _, m := range files {
 		m.failure = errors.New("a bug kept it from being written") // stays only after a panic

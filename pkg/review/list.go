@@ -145,7 +145,7 @@ func (s *Service) Diff(ctx context.Context, q Query, withBinary bool) ([]Patch, 
 			if err != nil {
 				return nil, err
 			}
-			patches = append(patches, Patch{now.Path, f.status(), patch.Format(old, now, lineChanges(f.pieces), withBinary)})
+			patches = append(patches, Patch{sc.display(f.path), f.status(), patch.Format(old, now, lineChanges(f.pieces), withBinary)})
 		}
 		return patches, nil
 	})
@@ -154,7 +154,7 @@ func (s *Service) Diff(ctx context.Context, q Query, withBinary bool) ([]Patch, 
 }
 
 func (h *history) side(ctx context.Context, s shape) (patch.Side, error) {
-	side := patch.Side{Path: h.w.display(h.path), Version: s.version, Lines: s.text}
+	side := patch.Side{Path: h.w.relative(h.path), Version: s.version, Lines: s.text}
 	if side.Foreign = side.Path == h.path; s.isText {
 		return side, nil
 	}

@@ -35,7 +35,8 @@ func (s *Service) Log(ctx context.Context, q Query) ([]LogEntry, error) {
 	if w == nil || err != nil {
 		return entries, err
 	}
-	for _, path := range spellings(disk.RealPath(q.Dir), q.Paths[0]) {
+	dir := disk.RealPath(q.Dir)
+	for _, path := range append(spellings(dir, q.Paths[0]), spellings(dir, unescapeNames(q.Paths[0]))...) {
 		steps, err := w.writesTo(ctx, path)
 		for _, s := range slices.Backward(steps) {
 			entries = append(entries, LogEntry{

@@ -37,16 +37,6 @@ func (s *Service) findBy(ctx context.Context, q Query, ranking string) (*workspa
 	return w, w.catchUp(ctx)
 }
 
-// spellings returns what a path given from dir may mean: itself, where it leads
-// if it is a link, or a remote file.
-func spellings(dir, given string) []string {
-	path := filepath.Clean(given)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	return []string{filepath.Join(disk.RealPath(filepath.Dir(path)), filepath.Base(path)), disk.RealPath(path), given}
-}
-
 func (w *workspace) scope(ctx context.Context, q Query) (sc *scope, err error) {
 	sc = &scope{workspace: w, query: q, named: map[string]string{}}
 	if sc.steps, err = w.pendingSteps(ctx); err != nil {
@@ -54,17 +44,7 @@ func (w *workspace) scope(ctx context.Context, q Query) (sc *scope, err error) {
 	}
 	dir := disk.RealPath(q.Dir)
 	for _, given := range q.Paths {
-		meanings := spellings(dir, given)
-		if sc.steps[meanings[0]] != nil {
-			meanings = meanings[:1] // a link that was changed is meant itself
-		} else if remote := sc.underRemoteHome(given); remote != "" {
-			meanings = []string{remote}
-		} else if listed := filepath.Join(w.root, given); sc.steps[listed] != nil && dir != w.root {
-			if _, err := disk.Lstat(meanings[0]); err != nil {
-				meanings = []string{listed} // as a listing names it
-			}
-		}
-		for _, path := range meanings {
+		for _, path := range sc.meanings(dir, given) {
 			sc.named[path] = given
 		}
 	}
@@ -85,6 +65,28 @@ func (w *workspace) scope(ctx context.Context, q Query) (sc *scope, err error) {
 	}
 	sc.paths = slices.Sorted(maps.Keys(selected))
 	return sc, nil
+}
+
+// meanings narrows the spellings of a path given from dir, by what is pending.
+func (sc *scope) meanings(dir, given string) []string {
+	all := spellings(dir, given)
+	if sc.steps[all[0]] != nil {
+		return all[:1] // a link that was changed is meant itself
+	}
+	if remote := sc.underRemoteHome(given); remote != "" {
+		return []string{remote}
+	}
+	if listed := filepath.Join(sc.root, given); sc.steps[listed] != nil && dir != sc.root {
+		if _, err := disk.Lstat(all[0]); err != nil {
+			return []string{listed} // as a listing names it
+		}
+	}
+	if raw := unescapeNames(given); raw != given {
+		if _, err := disk.Lstat(all[0]); err != nil {
+			return append(all, sc.meanings(dir, raw)...)
+		}
+	}
+	return all
 }
 
 // underRemoteHome returns the one pending path that alias:~/name can mean, without asking the host.

@@ -4,9 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/weave"
@@ -204,10 +202,6 @@ func (v *view) movedIn() bool {
 		s, _ := v.step(id)
 		return s.movedIn
 	})
-}
-
-func inGitFolder(path string) bool {
-	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return strings.EqualFold(name, gitFolder) })
 }
 
 // change describes a listed view, and names its pieces.

@@ -148,14 +148,6 @@ func (w *workspace) locked(ctx context.Context, work func() error) error {
 	return work()
 }
 
-// display names a path as users see it: from the workspace if it lies there.
-func (w *workspace) display(path string) string {
-	if relative, inside := disk.Within(w.root, path); inside {
-		return filepath.ToSlash(relative)
-	}
-	return path
-}
-
 // A sighting is a new entry for the baseline.
 type sighting struct {
 	path  string // absolute

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"dsh-workbench/pkg/gitrepo"
 	"dsh-workbench/pkg/review/content"
@@ -112,9 +113,11 @@ func (s Side) label(prefix string) string {
 	return quote(prefix + s.Path)
 }
 
-// quote escapes a name as git does with core.quotePath off, so that Chinese stays readable.
+// quote escapes a name as git does with core.quotePath off, so that Chinese stays
+// readable, and as with it on if the name is not UTF-8.
 func quote(name string) string {
-	special := func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == 0x7f }
+	garbled := !utf8.ValidString(name)
+	special := func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r == 0x7f || r > 0x7f && garbled }
 	if !strings.ContainsFunc(name, special) {
 		return name
 	}

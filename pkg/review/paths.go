@@ -1,0 +1,75 @@
+package review
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"dsh-workbench/pkg/review/disk"
+)
+
+const gitFolder = ".git"
+
+func isRemote(path string) bool { return !filepath.IsAbs(path) }
+
+func inGitFolder(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return strings.EqualFold(name, gitFolder) })
+}
+
+// underAny reports whether path, or a folder above it, is in the set.
+func underAny(path string, set map[string]bool) bool {
+	for ; !set[path]; path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
+}
+
+// relative returns a path from the workspace, with forward slashes, if it lies there.
+func (w *workspace) relative(path string) string {
+	if relative, inside := disk.Within(w.root, path); inside {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+// display names a path as users see it, and can give it back.
+func (w *workspace) display(path string) string { return escapeNames(w.relative(path)) }
+
+// escapeNames spells the names in path that are not UTF-8 as in a URL. Neither
+// JSON nor a terminal could carry them, and no shell minds a percent sign.
+func escapeNames(path string) string {
+	if utf8.ValidString(path) {
+		return path
+	}
+	names := strings.Split(filepath.ToSlash(path), "/")
+	for index, name := range names {
+		if !utf8.ValidString(name) {
+			names[index] = url.PathEscape(name)
+		}
+	}
+	return strings.Join(names, "/")
+}
+
+// unescapeNames reverses escapeNames.
+func unescapeNames(path string) string {
+	for _, name := range strings.Split(filepath.ToSlash(path), "/") {
+		if raw, err := url.PathUnescape(name); err == nil && !utf8.ValidString(raw) {
+			path = strings.Replace(path, name, raw, 1)
+		}
+	}
+	return path
+}
+
+// spellings returns what a path given from dir may mean: itself, where it leads
+// if it is a link, or a remote file.
+func spellings(dir, given string) []string {
+	path := filepath.Clean(given)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return []string{filepath.Join(disk.RealPath(filepath.Dir(path)), filepath.Base(path)), disk.RealPath(path), given}
+}
