@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // A LogEntry is one movement of HEAD.
@@ -18,6 +20,15 @@ type LogEntry struct {
 	Time    string
 	Message string // such as "checkout: moving from main to topic"
 }
+
+// When returns the second in which HEAD moved.
+func (e LogEntry) When() time.Time {
+	seconds, _ := strconv.ParseInt(strings.Trim(e.Time, "HEAD@{}"), 10, 64) // otherwise long ago
+	return time.Unix(seconds, 0)
+}
+
+// Command returns the first word of the message.
+func (e LogEntry) Command() string { return e.Message[:strings.IndexAny(e.Message+":", ": ")] }
 
 // HeadStamp changes when HeadLog or MergeHead may have.
 func (r Repo) HeadStamp() string { return r.Stamp("logs/HEAD", "reftable/tables.list", "MERGE_HEAD") }
@@ -88,12 +99,17 @@ func (r Repo) Blob(ctx context.Context, id string) ([]byte, error) {
 }
 
 // BlobID returns git's name for data, of the given number of hex digits: 40 or 64.
-func BlobID(data []byte, digits int) string {
+func BlobID(data []byte, digits int) string { return objectID("blob", data, digits) }
+
+// EmptyTree returns what Changes takes for a commit without files.
+func EmptyTree(digits int) string { return objectID("tree", nil, digits) }
+
+func objectID(kind string, data []byte, digits int) string {
 	hash := sha1.New()
 	if digits == 2*sha256.Size {
 		hash = sha256.New()
 	}
-	fmt.Fprintf(hash, "blob %d\x00", len(data))
+	fmt.Fprintf(hash, "%s %d\x00", kind, len(data))
 	hash.Write(data)
 	return hex.EncodeToString(hash.Sum(nil))
 }

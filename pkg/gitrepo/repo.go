@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Repo is one working tree.
@@ -76,6 +77,15 @@ func (r Repo) Stamp(names ...string) (stamp string) {
 		}
 	}
 	return stamp
+}
+
+// Written returns when a file of the git folder was last written, if there is one.
+func (r Repo) Written(name string) (_ time.Time, exists bool) {
+	info, err := os.Stat(filepath.Join(r.GitDir, name))
+	if err != nil {
+		return time.Time{}, false
+	}
+	return info.ModTime(), true
 }
 
 // Tracked returns the absolute paths of the files in the index.

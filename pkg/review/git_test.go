@@ -119,3 +119,76 @@ func TestRepositoryConfigRunsNoProgram(t *testing.T) {
 		t.Error("the repository's program was run")
 	}
 }
+
+// The user's repository has a submodule that is not checked out.
+const withSubmodule = repository + `git -c protocol.file.allow=always submodule add -q "$PWD/../up" lib; git commit -qm lib
+	git submodule deinit -q lib; rm -rf .git/modules; git -C ../up commit -q --allow-empty -m later; `
+
+func TestNewCheckoutIsNoEditButWorkInItIs(t *testing.T) {
+	for _, c := range []struct {
+		name, setup, agent string
+		listed             []string
+		restored           string // a script that must succeed after the reject
+	}{
+		{"clone", ``, `git clone -qb topic . c`, nil, `git -C c diff --quiet topic; test -f c/new/t`},
+		{"clone with CRLF", ``, `git clone -q -c core.autocrlf=true . c`, nil, `git -C c diff --quiet`},
+		{"clone with SHA-256", `git init -q --object-format=sha256 ../s; cd ../s; echo 1 >a; git add a; git commit -qm a`, `git clone -q ../s`, nil, `test -f s/a`},
+		{"worktree", ``, `git worktree add -q w`, nil, `git -C w diff --quiet`},
+		{"detached worktree", ``, `git worktree add -q --detach w topic`, nil, `git -C w diff --quiet`},
+		{"submodule", ``, `git -c protocol.file.allow=always submodule update -q --init`, nil, `test -f lib/u; git diff --quiet`},
+		{"init and pull", ``, `git init -q c; git -C c pull -q ../../up`, nil, `test -f c/u`},
+		{"clone and edit", ``, `git clone -q . c; echo more >>c/a; echo x >c/x`, []string{"modified c/a", "added c/x"}, `test -z "$(git -C c status -s)"`},
+		{"clone, edit and commit", ``, `git clone -q . c; echo more >>c/a; git -C c commit -qam a`, []string{"modified c/a"}, `cmp a c/a`},
+		{"clone over the user's work", `git clone -q . c; echo mine >>c/a; echo mine >c/x`, `rm -rf c; git clone -q ../up c`,
+			[]string{"deleted c/.gitmodules", "modified c/a", "modified c/b", "deleted c/x"}, `grep -q mine c/a; grep -q mine c/x`},
+		{"init and commit", ``, `git init -q c; cd c; echo 1 >x; git add x; git commit -qm x`, []string{"added c/x"}, `test ! -f c/x`},
+		{"commit by plumbing", ``, `git init -q c; cd c; echo 1 >x; git add x; git update-ref HEAD $(git commit-tree -m x $(git write-tree))`,
+			[]string{"added c/x"}, `test ! -f c/x`},
+		{"older clone moved", `GIT_COMMITTER_DATE='1600000000 +0000' git clone -q ../up c`, `mv c d`,
+			[]string{"renamed c/.gitignore>d/.gitignore", "renamed c/a>d/a", "renamed c/b>d/b", "renamed c/u>d/u"}, `test -f c/a`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.sh(withSubmodule + c.setup)
+				r.bash(c.agent)
+				r.expect(c.listed...)
+				r.reject()
+				r.sh(c.restored)
+			})
+		})
+	}
+}
+
+func TestCheckoutSeenHalfWayIsNoEdit(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.sh(repository)
+		call := r.command("git clone")
+		r.sh(`git clone -q --no-checkout . c`) // as a clone stands before it writes its files
+		r.expect()
+		r.sh(`git -C c read-tree -mu HEAD`)
+		r.finish(call)
+		r.expect()
+	})
+}
+
+func TestRemovingACheckoutIsAnEditUnlessTheSessionMadeIt(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.sh(repository)
+		before := r.picture()
+		r.bash(`git clone -qb topic . c; git worktree add -q w`)
+		r.bash(`rm -rf c; git worktree remove w`)
+		r.expect()
+		r.reject()
+		r.looksLike(before)
+
+		r.bash(`git clone -q . c; git clone -q . d`)
+		r.bash(`rm c/b`)
+		r.write("c/a", "mine")
+		r.bash(`rm -rf c`)
+		r.session.ID = "B"
+		r.bash(`rm -rf d`)
+		r.expect("deleted c/a", "deleted c/b", "deleted d/.gitignore", "deleted d/a", "deleted d/b")
+		r.reject()
+		r.holds("c/a", "mine")
+	})
+}

@@ -4,11 +4,16 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"maps"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/gitrepo"
 	"dsh-workbench/pkg/review/checkouts"
+	"dsh-workbench/pkg/review/content"
+	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/tree"
 )
 
@@ -18,34 +23,111 @@ type head struct {
 	position    []byte
 }
 
-// advanceHeads returns how HEAD has moved in the workspace's repositories since
-// any process last brought the baseline up to date, and the change that notes
-// where it is now. It runs git only for a repository whose HEAD has moved.
-func (x *index) advanceHeads(ctx context.Context, found []tree.Finding) (checkouts.Movements, store.Change, error) {
+// gitWork is what has happened to the workspace's repositories since any process last brought the baseline up to date.
+type gitWork struct {
+	moved   checkouts.Movements
+	removed map[string]bool // the roots of those that are gone
+}
+
+// advanceHeads returns git's work, and the change that notes where each HEAD is
+// now. It runs git only for a repository whose HEAD has moved.
+func (x *index) advanceHeads(ctx context.Context, found []tree.Finding) (gitWork, store.Change, error) {
 	for _, f := range found {
 		if filepath.Base(f.Path) == gitFolder {
 			x.repositories[filepath.Join(x.root, filepath.Dir(f.Path))] = true
 		}
 	}
-	stored := map[string]head{}
-	err := x.DB.Each(ctx, "SELECT root, stamp, position FROM heads WHERE workspace = ?", []any{x.id}, func(rows *sql.Rows) error {
-		var h head
-		err := rows.Scan(&h.root, &h.stamp, &h.position)
-		stored[h.root] = h
-		return err
-	})
-	moved := checkouts.Movements{}
+	work := gitWork{checkouts.Movements{}, map[string]bool{}}
+	stored, err := x.storedHeads(ctx)
 	var advanced []head
 	for dir := range x.repositories {
 		repo, exists := gitrepo.Find(dir)
 		if repo.Root != dir && dir != x.root {
 			delete(x.repositories, dir)
+			work.removed[dir] = true
 		} else if stamp := repo.HeadStamp(); exists && stamp != stored[repo.Root].stamp {
 			var last checkouts.Position
 			_ = json.Unmarshal(stored[repo.Root].position, &last) // there is none for a new repository
-			advanced = append(advanced, head{repo.Root, stamp, toJSON(moved.Add(ctx, repo, last))})
+			now, isNew := work.moved.Add(ctx, repo, last, x.firstCallBegan(ctx))
+			// Git writes the index last. Until then a new working tree stays new, as more files are coming.
+			if written, filled := repo.Written("index"); !isNew || filled && written.Before(x.scanned) {
+				advanced = append(advanced, head{repo.Root, stamp, toJSON(now)})
+			}
 		}
 	}
-	return moved, store.ExecEach("INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?)", advanced,
-		func(h head) []any { return []any{x.id, h.root, h.stamp, h.position} }), err
+	return work, store.Together(
+		store.ExecEach("DELETE FROM heads WHERE workspace = ? AND root = ?", slices.Collect(maps.Keys(work.removed)),
+			func(root string) []any { return []any{x.id, root} }),
+		store.ExecEach("INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?)", advanced,
+			func(h head) []any { return []any{x.id, h.root, h.stamp, h.position} })), err
+}
+
+func (w *workspace) storedHeads(ctx context.Context) (map[string]head, error) {
+	stored := map[string]head{}
+	return stored, w.DB.Each(ctx, "SELECT root, stamp, position FROM heads WHERE workspace = ?", []any{w.id}, func(rows *sql.Rows) error {
+		var h head
+		err := rows.Scan(&h.root, &h.stamp, &h.position)
+		stored[h.root] = h
+		return err
+	})
+}
+
+// firstCallBegan returns when the oldest running command began, or zero.
+func (w *workspace) firstCallBegan(ctx context.Context) time.Time {
+	open, _ := w.findCaptures(ctx, (*capture).opaque) // without them, a new checkout is listed as edits
+	if len(open) == 0 {
+		return time.Time{}
+	}
+	// Git reads a coarser clock.
+	return slices.MinFunc(open, func(a, b *capture) int { return a.Began.Compare(b.Began) }).Began.Add(-disk.FineTick)
+}
+
+// checkoutTool marks the steps that say what git put in a new working tree.
+// They are never pending: they show in the log, and tell whose the tree is.
+const checkoutTool = "git checkout"
+
+// discount takes git's part out of a step. It returns nil if nothing is left of it.
+func (r *recording) discount(ctx context.Context, s *step, after disk.Snapshot) (*step, error) {
+	if !s.after.Exists && underAny(s.path, r.removed) {
+		if brought, err := r.checkedOut(); err != nil || brought[checkout{s.Session, s.path, s.before}] {
+			return nil, err // the session has cleared away a working tree of its own
+		}
+	}
+	if !r.moved.Reach(s.path) {
+		return s, nil
+	}
+	start := checkouts.File{Version: s.after} // folders come and go with git's files
+	if s.before.IsFile() || s.after.IsFile() {
+		if start = (checkouts.File{Version: s.before}); s.before.Stored() {
+			var err error
+			if start.Data, err = r.blobs.Get(ctx, s.before.Hash); err != nil {
+				return nil, err
+			}
+		}
+		start = r.moved.Start(ctx, s.path, start, checkouts.File{Version: s.after, Data: after.Data})
+	}
+	switch {
+	case start.Version != s.after:
+		s.before = start.Version
+		return s, r.bytes.Add(ctx, start.Version, start.Data)
+	case r.moved.InNew(s.path) && !s.before.Exists:
+		s.Tool, s.pending, s.uncertain = checkoutTool, false, false
+		return s, nil
+	}
+	return nil, nil
+}
+
+// A checkout is a version that git put in a working tree which a session made.
+type checkout struct {
+	session, path string
+	version       content.Version
+}
+
+func (w *workspace) readCheckouts(ctx context.Context) (map[checkout]bool, error) {
+	steps, err := w.readSteps(ctx, "tool = ? AND NOT pending", checkoutTool)
+	brought := map[checkout]bool{}
+	for _, s := range steps {
+		brought[checkout{s.Session, s.path, s.after}] = true
+	}
+	return brought, err
 }

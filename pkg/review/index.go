@@ -28,9 +28,10 @@ type index struct {
 	syncing      sync.Mutex // guards the rest
 	dropped      bool
 	tree         *tree.Tree
-	generation   int64    // of the database, that tree matches
-	suspects     []string // paths to look at, besides those that the watcher reports
-	settings     Settings // of the last sync
+	generation   int64     // of the database, that tree matches
+	suspects     []string  // paths to look at, besides those that the watcher reports
+	settings     Settings  // of the last sync
+	scanned      time.Time // when the last scan began
 	watcher      *fswatch.Watcher
 	repositories map[string]bool // folders that hold one, or lie in one
 	tracked      trackedFiles
@@ -203,6 +204,7 @@ func (x *index) stopWatching() {
 
 // scan compares paths with the tree, and watches the folders that it enters.
 func (x *index) scan(ctx context.Context, paths []string) ([]tree.Finding, error) {
+	x.scanned = time.Now()
 	var unwatchable atomic.Pointer[error]
 	scanner := tree.Scanner{
 		Root: x.root, Tree: x.tree, Seen: &x.seen, Skips: x.exclusions(ctx).skips,

@@ -61,7 +61,7 @@ func (w *workspace) recordNamed(ctx context.Context, c *capture, uncertain bool)
 	steps, sightings := newFolders(c)
 	sightings = append(sightings, sighting{c.path, tree.EntryOf(seen)})
 	if seen.Version != c.before {
-		steps = append(steps, step{Author: c.Author, path: c.path, uncertain: uncertain, before: c.before, after: seen.Version})
+		steps = append(steps, step{Author: c.Author, path: c.path, pending: true, uncertain: uncertain, before: c.before, after: seen.Version})
 	}
 	defer w.announce()
 	return w.DB.Write(ctx, batch.Flush, w.saveSightings(sightings...), w.saveSteps(steps), w.deleteCaptures(c), w.moveCaptures(c.path, seen.Version))
@@ -79,7 +79,7 @@ func newFolders(c *capture) (steps []step, sightings []sighting) {
 		dir = filepath.Dir(dir)
 		if stat, err := disk.Lstat(dir); err == nil && stat.Mode.IsDir() {
 			folder := content.Folder(stat.Mode)
-			steps = append(steps, step{Author: c.Author, path: dir, after: folder})
+			steps = append(steps, step{Author: c.Author, path: dir, pending: true, after: folder})
 			sightings = append(sightings, sighting{dir, tree.Entry{Version: folder}})
 		}
 	}

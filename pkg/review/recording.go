@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/checkouts"
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/tree"
@@ -14,8 +13,9 @@ import (
 // A recording is one sync's pass over its findings.
 type recording struct {
 	*index
-	suspect    *capture
-	moved      checkouts.Movements
+	suspect *capture
+	gitWork
+	checkedOut func() (map[checkout]bool, error)
 	overBudget map[string]bool
 	origins    func() (*origins, error)
 	bytes      *content.Batch
@@ -124,36 +124,20 @@ func (r *recording) look(f tree.Finding, last tree.Entry) (disk.Snapshot, error)
 	return seen, err
 }
 
-// attribute returns the step for a change, or nil if it is the user's or git's.
+// attribute returns the step for a change, or nil if it is the user's, or git's and of no further interest.
 func (r *recording) attribute(ctx context.Context, path string, before content.Version, after disk.Snapshot) (*step, error) {
 	c, uncertain := r.blame.find(path, after.Version)
 	if c == nil {
 		return nil, nil
 	}
-	if r.moved.Reach(path) {
-		if !before.IsFile() && !after.Version.IsFile() {
-			return nil, nil // folders come and go with git's files
-		}
-		start := checkouts.File{Version: before}
-		if before.Stored() {
-			var err error
-			if start.Data, err = r.blobs.Get(ctx, before.Hash); err != nil {
-				return nil, err
-			}
-		}
-		if start = r.moved.Start(ctx, path, start, checkouts.File{Version: after.Version, Data: after.Data}); start.Version == after.Version {
-			return nil, nil
-		}
-		if err := r.bytes.Add(ctx, start.Version, start.Data); err != nil {
-			return nil, err
-		}
-		before = start.Version
+	s, err := r.discount(ctx, &step{Author: c.Author, path: path, pending: true, uncertain: uncertain, before: before, after: after.Version}, after)
+	if s == nil || !s.pending || err != nil {
+		return s, err
 	}
-	s := &step{Author: c.Author, path: path, uncertain: uncertain, before: before, after: after.Version}
-	if earlier := r.blame.jobSteps[path]; earlier.Author == c.Author && earlier.after == before {
+	if earlier := r.blame.jobSteps[path]; earlier.Author == c.Author && earlier.after == s.before {
 		s.id = earlier.id // or a job's log would be kept once for every call beside it
 	}
-	if before.Exists || !after.Version.IsFile() {
+	if s.before.Exists || !after.Version.IsFile() {
 		return s, nil
 	}
 	origins, err := r.origins()

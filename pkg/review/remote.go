@@ -33,7 +33,7 @@ func (s *Service) RemoteJournal(call Call) remotefs.Journal {
 		var id int64
 		if err == nil {
 			err = w.locked(ctx, func() (err error) {
-				id, err = w.saveStepSynced(ctx, step{Author: authorOf(call), path: change.Path, uncertain: true},
+				id, err = w.saveStepSynced(ctx, step{Author: authorOf(call), path: change.Path, pending: true, uncertain: true},
 					snapshotOf(change.Before), snapshotOf(change.After))
 				return err
 			})

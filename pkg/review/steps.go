@@ -36,7 +36,7 @@ const insertStep = `INSERT INTO steps (workspace, path, session, turn, call, too
 	VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 
 func (w *workspace) stepColumns(s step) []any {
-	return []any{w.id, s.path, s.Session, s.Turn, s.Call, s.Tool, w.now().UnixMilli(), s.uncertain, s.movedIn, s.Session != "", s.before, s.after}
+	return []any{w.id, s.path, s.Session, s.Turn, s.Call, s.Tool, w.now().UnixMilli(), s.uncertain, s.movedIn, s.pending, s.before, s.after}
 }
 
 // saveSteps adds steps. One that has an id continues that step, in place of adding another.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/review/tree"
@@ -85,13 +86,14 @@ func (x *index) recordUnwatched(ctx context.Context, suspect *capture) error {
 
 // record looks at what a scan found, a batch at a time, and ends with last.
 func (x *index) record(ctx context.Context, found []tree.Finding, suspect *capture, last store.Change) error {
-	moved, saveHeads, err := x.advanceHeads(ctx, found)
+	work, saveHeads, err := x.advanceHeads(ctx, found)
 	if err != nil {
 		return err
 	}
 	last = store.Together(saveHeads, last)
 	r := recording{
-		index: x, bytes: x.blobs.NewBatch(), suspect: suspect, moved: moved,
+		index: x, bytes: x.blobs.NewBatch(), suspect: suspect, gitWork: work,
+		checkedOut: sync.OnceValues(func() (map[checkout]bool, error) { return x.readCheckouts(ctx) }),
 		overBudget: x.overBudget(ctx, found), origins: x.originsOf(ctx, found),
 	}
 	x.toRead.Store(int64(len(found)))

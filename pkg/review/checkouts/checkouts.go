@@ -1,5 +1,5 @@
-// Package checkouts tells what git put in the working tree by switching
-// branches or pulling from what somebody edited.
+// Package checkouts tells what git put in the working tree by cloning,
+// switching branches or pulling from what somebody edited.
 package checkouts
 
 import (
@@ -8,7 +8,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"dsh-workbench/pkg/gitrepo"
 )
@@ -24,6 +24,9 @@ const (
 // reset, revert and cherry-pick, count as edits.
 var movingCommands = []string{"checkout", "pull", "merge", "rebase"}
 
+// startingCommands fill a new repository. "initial" is the first pull; a linked worktree's first entry has no message.
+var startingCommands = []string{"clone", "initial", "checkout"}
+
 // A Position is where HEAD stood at some moment. Its JSON form is stored.
 type Position struct {
 	Bookmark  []gitrepo.LogEntry `json:"bookmark"`
@@ -31,16 +34,35 @@ type Position struct {
 }
 
 // Add notes how HEAD has moved in repo since last, and returns where it is now.
-func (m Movements) Add(ctx context.Context, repo gitrepo.Repo, last Position) Position {
+// A working tree that git has made since began, unless that is zero, has come from nothing.
+func (m Movements) Add(ctx context.Context, repo gitrepo.Repo, last Position, began time.Time) (now Position, isNew bool) {
 	entries, err := repo.HeadLog(ctx, logLength)
 	if err != nil {
 		slog.Debug("a branch switch here would be listed as edits", "error", err)
 	}
-	now := Position{entries[:min(len(entries), bookmarkLength)], repo.MergeHead()}
-	if legs := legsBetween(ctx, repo, entries, last, now); slices.ContainsFunc(legs, func(l leg) bool { return !l.authored }) {
-		m[repo.Root] = &movement{repo: repo, legs: legs}
+	now = Position{entries[:min(len(entries), bookmarkLength)], repo.MergeHead()}
+	var legs []leg
+	if fresh := countFresh(entries, last.Bookmark); fresh >= 0 {
+		legs = legsBetween(ctx, repo, entries[:fresh+1], last, now)
+	} else if isNew = checkedOutSince(repo, entries, began); isNew {
+		first := entries[len(entries)-1].Commit
+		legs = append([]leg{{from: gitrepo.EmptyTree(len(first)), to: first}}, legsBetween(ctx, repo, entries, Position{}, now)...)
 	}
-	return now
+	if slices.ContainsFunc(legs, func(l leg) bool { return !l.authored }) {
+		m[repo.Root] = &movement{repo: repo, legs: legs, isNew: isNew}
+	}
+	return now, isNew
+}
+
+// checkedOutSince tells a new working tree that was filled from commits from
+// one that was copied or moved here, or whose first commit was made in it.
+func checkedOutSince(repo gitrepo.Repo, entries []gitrepo.LogEntry, began time.Time) bool {
+	if began.IsZero() || len(entries) == 0 || len(entries) == logLength {
+		return false
+	}
+	first := entries[len(entries)-1]
+	_, linked := repo.Written("commondir")
+	return !first.When().Before(began.Truncate(time.Second)) && (slices.Contains(startingCommands, first.Command()) || linked)
 }
 
 // A leg is HEAD's going from one commit to another.
@@ -49,14 +71,11 @@ type leg struct {
 	authored bool // by committing what was in the working tree
 }
 
+// legsBetween follows HEAD from the oldest of the entries to the newest.
 func legsBetween(ctx context.Context, repo gitrepo.Repo, entries []gitrepo.LogEntry, last, now Position) (legs []leg) {
-	fresh := countFresh(entries, last.Bookmark)
-	if fresh < 0 {
-		return nil
-	}
 	concluded := false
-	for index, entry := range slices.Backward(entries[:fresh]) {
-		command := entry.Message[:strings.IndexAny(entry.Message+":", ": ")]
+	for index, entry := range slices.Backward(entries[:len(entries)-1]) {
+		command := entry.Command()
 		authored := command == "commit"
 		concluded = concluded || authored
 		if from := entries[index+1].Commit; from != entry.Commit && (authored || slices.Contains(movingCommands, command)) {

@@ -24,8 +24,9 @@ type File struct {
 }
 
 type movement struct {
-	repo gitrepo.Repo
-	legs []leg
+	repo  gitrepo.Repo
+	legs  []leg
+	isNew bool
 
 	once    sync.Once
 	changes map[string][]change // by path, in order
@@ -59,6 +60,9 @@ func (m *movement) load(ctx context.Context) {
 
 // Reach reports whether HEAD moved in a repository that holds path.
 func (m Movements) Reach(path string) bool { return m.around(path) != nil }
+
+// InNew reports whether path lies in a working tree that git has just made.
+func (m Movements) InNew(path string) bool { return m.Reach(path) && m.around(path).isNew }
 
 // Start returns what the path would hold had git's movements been all that
 // happened to it: after itself if they were, and before if they have no part in
