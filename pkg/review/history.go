@@ -92,10 +92,11 @@ func (w *workspace) loadHistory(ctx context.Context, path string, steps []step, 
 	if err == nil {
 		err = h.restore(first, packed)
 	}
-	for _, s := range fresh {
-		if err == nil {
+	for index, s := range fresh {
+		// A remote write is stored before it is made, and may have been cut short.
+		unmade := isRemote(path) && s.uncertain && s.before == now && !slices.ContainsFunc(fresh[index:], func(later step) bool { return later.before != now })
+		if h.through = s.id; err == nil && !unmade {
 			err = errors.Join(h.edit(ctx, weave.User, s.before), h.edit(ctx, s.id, s.after))
-			h.through = s.id
 		}
 	}
 	if err == nil {

@@ -70,7 +70,8 @@ func (w *workspace) concludeStep(ctx context.Context, id int64, happened bool) e
 	}
 	// The lock keeps a decision from weaving in a step that is about to be dropped.
 	return w.locked(ctx, func() error {
-		return w.DB.Write(ctx, store.Exec("UPDATE steps SET uncertain = 0 WHERE id = ?", id), store.Exec(dropUnmadeSteps, w.id, id))
+		return w.DB.Write(ctx, store.Exec("UPDATE steps SET uncertain = 0 WHERE id = ?", id), store.Exec(dropUnmadeSteps, w.id, id),
+			store.Exec(repeatOvertakenStep, id))
 	})
 }
 
@@ -85,6 +86,11 @@ const dropUnmadeSteps = `
 			WHERE workspace = ?1 AND path IN file AND id <= ?2
 				AND id > coalesce((SELECT through FROM histories WHERE workspace = ?1 AND path IN file), 0))
 		WHERE uncertain AND repeated)`
+
+// repeatOvertakenStep records a write again that a reject took for cut short while it was on its way.
+const repeatOvertakenStep = `
+	INSERT INTO steps SELECT NULL, workspace, path, session, turn, call, tool, at, 0, 0, 1, before, after
+	FROM steps JOIN histories USING (workspace, path) WHERE id = ? AND through >= id AND current = before`
 
 // readRemote takes the mode from last: the host chooses a new file's, and the tools change none.
 func (w *workspace) readRemote(ctx context.Context, path string, last content.Version) (disk.Snapshot, error) {

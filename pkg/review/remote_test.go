@@ -21,7 +21,7 @@ func (f *farFile) Swap(_ context.Context, _ string, _, to *remotefs.Content) err
 
 func TestRemoteEditsThatWereCutShortDoNotBlockAReject(t *testing.T) {
 	// Each letter is an attempt at the next edit: Done, cut Before the write, or cut After it.
-	for _, attempts := range []string{"B", "DB", "BD", "DBBD", "AD", "BAD", "DABDD"} {
+	for _, attempts := range []string{"B", "DB", "DBB", "BD", "DBBD", "AD", "BAD", "DABDD"} {
 		r, edits := newRig(t, false), 0
 		version := func(n int) *remotefs.Content {
 			return &remotefs.Content{Data: fmt.Appendf(nil, "edits=%d\n", n), Mode: 0o644}
@@ -48,5 +48,22 @@ func TestRemoteEditsThatWereCutShortDoNotBlockAReject(t *testing.T) {
 			t.Errorf("%s: the file holds %q after %+v, %v", attempts, got, outcome, err)
 		}
 		r.expect()
+	}
+}
+
+func TestRemoteEditThatARejectOvertookIsStillListed(t *testing.T) {
+	r := newRig(t, false)
+	before, after := &remotefs.Content{Data: []byte("1\n"), Mode: 0o644}, &remotefs.Content{Data: []byte("2\n"), Mode: 0o644}
+	far := &farFile{before}
+	r.options.Remote = far
+	journal := r.RemoteJournal(Call{Session: r.session, ID: "c", Tool: "edit_remote"})
+	r.check(journal(t.Context(), remotefs.Change{Path: "box:/f", Before: before, After: after}, func() error {
+		r.reject("box:/f")
+		far.content = after
+		return nil
+	}))
+	r.expect("modified box:/f")
+	if r.reject(); string(far.content.Data) != "1\n" {
+		t.Errorf("the file holds %q", far.content.Data)
 	}
 }
