@@ -20,7 +20,7 @@ type sessionPages struct {
 
 // Paths of logs are dsh's word, so the methods that take them are not the page's.
 func (a *App) sessionPagesFeature() Feature {
-	p := sessionPages{a, shelf.New(a.StateDir)}
+	p := sessionPages{a, shelf.New(a.DSHHome, a.StateDir)}
 	return Feature{
 		Methods: map[string]rpc.Handler{
 			"page/sessions/shelf":      pageQuery(p.contents),
@@ -97,7 +97,11 @@ func (p sessionPages) delete(ctx context.Context, params deleteParams) ([]shelf.
 }
 
 func (p sessionPages) restore(ctx context.Context, target shelf.Target) (struct{}, error) {
-	return struct{}{}, p.shelf.Restore(ctx, target.ID)
+	outcomes, err := p.shelf.Restore(ctx, []string{target.ID})
+	if outcomes[0].Fate == shelf.Failed {
+		err = errors.New(outcomes[0].Detail)
+	}
+	return struct{}{}, err
 }
 
 func (p sessionPages) sweep(ctx context.Context, host shelf.Host) (struct{}, error) {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"dsh-workbench/internal/liveness"
 )
@@ -49,13 +50,25 @@ func (p *Presence) Close() error {
 	return nil
 }
 
-// markers returns those of every living process, and clears away the rest.
-func (p *Presence) markers() (map[string]bool, error) {
+// A census tells whether any process uses a session. It is a set of markers.
+type census map[string]bool
+
+func (c census) has(logs []Log, use Use) bool {
+	return slices.ContainsFunc(logs, func(log Log) bool { return c[marker(log.ID, use)] })
+}
+
+// census counts the host and every living process, and clears away what the rest have left.
+func (p *Presence) census(host Host) (census, error) {
 	processes, err := os.ReadDir(p.processes.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	markers := map[string]bool{}
+	markers := census{}
+	for use, ids := range map[Use][]string{Open: host.Open, Running: host.Running} {
+		for _, id := range ids {
+			markers[marker(id, use)] = true
+		}
+	}
 	for _, process := range processes {
 		if !process.IsDir() {
 			continue

@@ -32,22 +32,24 @@ type Shelf struct {
 	Presence *Presence
 	TrashDir string
 
-	now func() time.Time
+	home string
+	now  func() time.Time
 }
 
-// New returns the shelf kept in dir. It does no I/O.
-func New(dir string) *Shelf {
+// New returns the shelf kept in dir, for the dsh of that home. It does no I/O.
+func New(home, dir string) *Shelf {
 	return &Shelf{
 		DB:       store.New(filepath.Join(dir, "sessions.db"), schema),
 		Presence: &Presence{liveness.Roll{Dir: filepath.Join(dir, "open-sessions")}},
 		TrashDir: filepath.Join(dir, "trash"),
+		home:     home,
 		now:      time.Now,
 	}
 }
 
-// Pins returns the ids of the pinned sessions.
+// Pins returns the ids of the pinned sessions. A deleted one's pin waits for its restore.
 func (s *Shelf) Pins(ctx context.Context) ([]string, error) {
-	return list(ctx, s, func(id *string) []any { return []any{id} }, "SELECT session FROM pins")
+	return listIDs(ctx, s, "SELECT session FROM pins WHERE session NOT IN (SELECT session FROM deleted)")
 }
 
 // Pin pins a session, or unpins it.
@@ -59,6 +61,10 @@ func (s *Shelf) Pin(ctx context.Context, id string, pinned bool) error {
 		return s.DB.Write(ctx, store.Exec("DELETE FROM pins WHERE session = ?", id))
 	}
 	return s.DB.Write(ctx, store.Exec("INSERT OR IGNORE INTO pins VALUES (?)", id))
+}
+
+func listIDs(ctx context.Context, s *Shelf, query string, args ...any) ([]string, error) {
+	return list(ctx, s, func(id *string) []any { return []any{id} }, query, args...)
 }
 
 // list runs a query without making the database.

@@ -37,7 +37,7 @@ func (h *home) check(err error) {
 }
 
 func (h *home) process() *Shelf {
-	s := New(filepath.Join(h.dir, "state"))
+	s := New(h.dir, filepath.Join(h.dir, "state"))
 	s.now = func() time.Time { return h.now }
 	h.Cleanup(func() { s.Presence.Close(); s.DB.Close() })
 	return s
@@ -69,6 +69,14 @@ func (h *home) delete(s *Shelf, id string, want Fate) {
 	}
 }
 
+func (h *home) restore(s *Shelf, id string, want Fate) {
+	h.Helper()
+	outcomes, err := s.Restore(h.Context(), []string{id})
+	if err != nil || outcomes[0].Fate != want {
+		h.Fatalf("restoring %s gave %v, %v; want %s", id, outcomes, err, want)
+	}
+}
+
 const allKept = "kept [../c a a1 a2 b], trash []"
 
 func TestDeletedLogsStayThirtyDays(t *testing.T) {
@@ -84,7 +92,10 @@ func TestDeletedLogsStayThirtyDays(t *testing.T) {
 	h.now = h.now.Add(retention - time.Minute)
 	h.check(s.Sweep(t.Context(), Host{}))
 	h.expect("kept [b], trash [../c a a1 a2]")
-	h.check(s.Restore(t.Context(), "a"))
+	h.restore(s, "a", Restored)
+	if pins, _ := s.Pins(t.Context()); !slices.Equal(pins, []string{"a", "b"}) {
+		t.Errorf("after a restore the pins are %v", pins)
+	}
 	h.now = h.now.Add(time.Minute)
 	h.check(s.Sweep(t.Context(), Host{}))
 	h.expect("kept [a a1 a2 b], trash []")
@@ -116,11 +127,13 @@ func TestLogInUseElsewhereIsNotMoved(t *testing.T) {
 
 func TestNewWorkCallsOffAPostponedDeletion(t *testing.T) {
 	h, s := newHome(t)
-	h.host.Open = []string{"a"}
-	h.delete(s, "a", Postponed)
-	h.check(h.process().Reprieve(t.Context(), "a"))
-	h.check(s.Sweep(t.Context(), Host{}))
-	h.expect(allKept)
+	for _, id := range []string{"a", "a2"} {
+		h.host.Open = []string{id}
+		h.delete(s, "a", Postponed)
+		h.check(h.process().Reprieve(t.Context(), id))
+		h.check(s.Sweep(t.Context(), Host{}))
+		h.expect(allKept)
+	}
 }
 
 func TestMoveThatFailsHalfwayIsTakenBack(t *testing.T) {
@@ -143,7 +156,7 @@ func TestNoLogIsLostOrMovedWhileOpen(t *testing.T) {
 			_, err := s.Delete(t.Context(), h.host, []Target{{ID: id}, {ID: id}})
 			h.check(err)
 		case 1:
-			_ = s.Restore(t.Context(), id) // it may not be in the trash
+			h.restore(s, id, Restored)
 		case 2:
 			h.check(s.Sweep(t.Context(), h.host))
 		case 3:
@@ -158,4 +171,44 @@ func TestNoLogIsLostOrMovedWhileOpen(t *testing.T) {
 			t.Fatalf("kept %v, trash %v, open %v", kept, trashed, h.host.Open)
 		}
 	}
+}
+
+func TestLogsStayInAHomeThatWasMovedOrCopied(t *testing.T) {
+	original, s := newHome(t)
+	original.host.Open = []string{"b"}
+	original.delete(s, "a", Trashed)
+	original.delete(s, "b", Postponed)
+	original.check(s.DB.Close())
+	h := &home{T: t, dir: t.TempDir(), now: original.now}
+	h.check(os.CopyFS(h.dir, os.DirFS(original.dir)))
+	s = h.process()
+	h.check(s.Sweep(t.Context(), Host{}))
+	h.restore(s, "a", Restored)
+	h.expect("kept [../c a a1 a2], trash [b]")
+	original.expect("kept [../c b], trash [a a1 a2]")
+}
+
+func TestRestoringALogThatIsGoneSaysSo(t *testing.T) {
+	h, s := newHome(t)
+	h.delete(s, "b", Trashed)
+	h.check(os.RemoveAll(s.TrashDir))
+	h.restore(s, "b", Failed)
+}
+
+func TestWorkInAHalfRestoredSessionKeepsItsSubagents(t *testing.T) {
+	h, s := newHome(t)
+	h.delete(s, "a", Trashed)
+	h.check(os.Rename(s.trashed(h.host.Logs[0]), h.host.Logs[0].Dir)) // and then a kill
+	h.check(s.Reprieve(t.Context(), "a"))
+	h.now = h.now.Add(2 * retention)
+	h.check(s.Sweep(t.Context(), Host{}))
+	h.expect(allKept)
+}
+
+func TestRestoreReplacesNothing(t *testing.T) {
+	h, s := newHome(t)
+	h.delete(s, "a", Trashed)
+	h.check(os.CopyFS(h.host.Logs[1].Dir, os.DirFS(h.host.Logs[3].Dir)))
+	h.restore(s, "a", Failed)
+	h.expect("kept [../c b b], trash [a a1 a2]")
 }
