@@ -58,7 +58,7 @@ type Service struct {
 // New returns a Service, without any I/O.
 func New(options Options) *Service {
 	s := &Service{
-		DB: store.New(options.Database, schema), options: options, now: time.Now,
+		DB: store.New(options.Database, schema, addReceiver), options: options, now: time.Now,
 		pages: pages{sounds: make(chan Kind)}, queued: make(chan struct{}, 1), tasks: map[string]*task{},
 	}
 	s.working, s.stopWorking = context.WithCancel(context.Background())

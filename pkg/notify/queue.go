@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"os"
 	"time"
 
 	"dsh-workbench/internal/store"
@@ -24,6 +23,9 @@ const schema = `CREATE TABLE deliveries (
 	hold     INTEGER NOT NULL DEFAULT 0, -- the receiver wants no delivery at all before this
 	detail   TEXT NOT NULL DEFAULT ''
 )`
+
+// A delivery's due and hold bind only the receiver that was last tried: a digest of its address.
+const addReceiver = `ALTER TABLE deliveries ADD COLUMN receiver TEXT NOT NULL DEFAULT ''`
 
 const (
 	// Five attempts fit into the flush at the end of a headless run.
@@ -81,23 +83,14 @@ func scanDelivery(row *sql.Row) (*Delivery, error) {
 
 // LastDelivery returns the newest delivery, or nil if there has been none.
 func (s *Service) LastDelivery(ctx context.Context) (*Delivery, error) {
-	db, err := s.existingQueue(ctx)
-	if db == nil {
-		return nil, err
-	}
-	return scanDelivery(db.QueryRowContext(ctx, "SELECT "+deliveryColumns+" FROM deliveries ORDER BY id DESC LIMIT 1"))
-}
-
-// existingQueue spares users without a webhook an open database.
-func (s *Service) existingQueue(ctx context.Context) (store.Querier, error) {
-	if _, err := os.Stat(s.DB.Path()); errors.Is(err, os.ErrNotExist) {
+	if !s.DB.Exists() {
 		return nil, nil
 	}
 	db, err := s.DB.SQL(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return db, nil
+	return scanDelivery(db.QueryRowContext(ctx, "SELECT "+deliveryColumns+" FROM deliveries ORDER BY id DESC LIMIT 1"))
 }
 
 func (s *Service) enqueue(ctx context.Context, p Payload) error {
@@ -114,15 +107,10 @@ func (s *Service) insert(ctx context.Context, d Delivery) error {
 	if err != nil {
 		return err
 	}
-	return s.DB.Write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM deliveries WHERE state != 'waiting' AND id <= (SELECT max(id) FROM deliveries) - ?`, keepFinished)
-		if err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO deliveries (payload, created, due, state, attempts, detail) VALUES (?1, ?2, ?2, ?3, ?4, ?5)`,
-			string(payload), s.now().UnixMilli(), d.State, d.Attempts, d.Detail)
-		return err
-	})
+	return s.DB.Write(ctx,
+		store.Exec(`DELETE FROM deliveries WHERE state != 'waiting' AND id <= (SELECT max(id) FROM deliveries) - ?`, keepFinished),
+		store.Exec(`INSERT INTO deliveries (payload, created, due, state, attempts, detail) VALUES (?1, ?2, ?2, ?3, ?4, ?5)`,
+			string(payload), s.now().UnixMilli(), d.State, d.Attempts, d.Detail))
 }
 
 // deliverUntil works through the queue. Once lastCall has given a deadline, it
@@ -148,34 +136,35 @@ func (s *Service) deliverUntil(lastCall <-chan time.Time) {
 
 // deliverDue attempts every delivery that is due, and says when to look again.
 func (s *Service) deliverDue(ctx context.Context) (next time.Time, err error) {
-	for err == nil {
-		next = s.now().Add(idlePoll)
-		var db store.Querier
-		if db, err = s.existingQueue(ctx); db == nil {
-			break
+	for {
+		if next = s.now().Add(idlePoll); !s.DB.Exists() { // users without a webhook open no database
+			return next, nil
 		}
-		var due int64
-		err = db.QueryRowContext(ctx, `SELECT coalesce(min(?1, max(min(due), (SELECT max(hold) FROM deliveries))), ?1)
-			FROM deliveries WHERE state = 'waiting'`, next.UnixMilli()).Scan(&due)
-		if err == nil && due > s.now().UnixMilli() {
-			return time.UnixMilli(due), nil
-		} else if err == nil {
-			err = s.deliverOne(ctx)
+		settings, err := s.options.Settings(ctx)
+		if err != nil {
+			return next, err
+		}
+		var due sql.NullInt64
+		err = s.DB.Lookup(ctx, `SELECT max(min(iif(receiver = ?1, due, 0)), (SELECT coalesce(max(hold), 0) FROM deliveries WHERE receiver = ?1))
+			FROM deliveries WHERE state = 'waiting'`, []any{settings.receiver()}, &due)
+		if err != nil || !due.Valid {
+			return next, err
+		}
+		if due.Int64 > s.now().UnixMilli() {
+			return time.UnixMilli(min(due.Int64, next.UnixMilli())), nil
+		}
+		if err := s.deliverOne(ctx, settings); err != nil {
+			return next, err
 		}
 	}
-	return next, err
 }
 
-func (s *Service) deliverOne(ctx context.Context) error {
-	settings, err := s.options.Settings(ctx)
-	if err != nil {
-		return err
-	}
+func (s *Service) deliverOne(ctx context.Context, settings Settings) error {
 	var d *Delivery
-	err = s.DB.Write(ctx, func(tx *sql.Tx) (err error) {
-		d, err = scanDelivery(tx.QueryRowContext(ctx, `UPDATE deliveries SET due = ?1 + ?2
-			WHERE id = (SELECT min(id) FROM deliveries WHERE state = 'waiting' AND due <= ?1) RETURNING `+deliveryColumns,
-			s.now().UnixMilli(), claimTime.Milliseconds()))
+	err := s.DB.Write(ctx, func(tx *sql.Tx) (err error) {
+		d, err = scanDelivery(tx.QueryRowContext(ctx, `UPDATE deliveries SET due = ?1 + ?2, hold = 0, receiver = ?3
+			WHERE id = (SELECT min(id) FROM deliveries WHERE state = 'waiting' AND (due <= ?1 OR receiver != ?3)) RETURNING `+deliveryColumns,
+			s.now().UnixMilli(), claimTime.Milliseconds(), settings.receiver()))
 		return err
 	})
 	if err != nil || d == nil { // another process was first
@@ -193,12 +182,9 @@ func (s *Service) deliverOne(ctx context.Context) error {
 		slog.Warn("a webhook was not delivered", "attempts", d.Attempts, "reason", d.Detail)
 	}
 	// Also when we are stopping: it hands the claim back.
-	ctx = context.WithoutCancel(ctx)
-	return s.DB.Write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `UPDATE deliveries SET state = ?, attempts = ?, due = ?, hold = ?, detail = ? WHERE id = ?`,
-			d.State, d.Attempts, d.NextAttempt.UnixMilli(), d.hold.UnixMilli(), d.Detail, d.id)
-		return err
-	})
+	return s.DB.Write(context.WithoutCancel(ctx), store.Exec(
+		`UPDATE deliveries SET state = ?, attempts = ?, due = ?, hold = ?, detail = ? WHERE id = ? AND receiver = ?`,
+		d.State, d.Attempts, d.NextAttempt.UnixMilli(), d.hold.UnixMilli(), d.Detail, d.id, settings.receiver()))
 }
 
 // attempt posts d once, and notes the outcome in it.

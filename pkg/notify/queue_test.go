@@ -2,11 +2,14 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"dsh-workbench/internal/store"
 )
 
 func TestRetriesBackOffAcrossRestartsAndGiveUpAfterADay(t *testing.T) {
@@ -50,6 +53,35 @@ func TestRetryAfterHoldsEveryDelivery(t *testing.T) {
 		if last := r.deliver(); last.State != Delivered || len(r.posts) != 3 || r.posts[1] != r.posts[0] {
 			t.Errorf("got %+v after %q", last, r.posts)
 		}
+	}
+}
+
+func TestANewAddressInheritsNoHoldOrPause(t *testing.T) {
+	r := newRig(t)
+	r.answer = func(attempt int, w http.ResponseWriter) {
+		if attempt == 1 {
+			w.Header().Set("Retry-After", "3600")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	}
+	r.task(root, time.Minute, Done, "")
+	r.deliver()
+	r.settings.WebhookURL += "-corrected"
+	r.task(root, time.Minute, Failed, "")
+	if last := r.deliver(); last.State != Delivered || len(r.posts) != 3 || r.posts[1] != r.posts[0] {
+		t.Errorf("got %+v after %q", last, r.posts)
+	}
+}
+
+func TestQueueOfTheFirstFormatIsDelivered(t *testing.T) {
+	r := newRig(t)
+	first := store.New(r.DB.Path(), schema)
+	err := first.Write(t.Context(), store.Exec(`INSERT INTO deliveries (payload, created, due, attempts) VALUES ('{"title":"old"}', ?1, ?1, 1)`, r.now().UnixMilli()))
+	if err := errors.Join(err, first.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if last := r.deliver(); last.State != Delivered || last.Attempts != 2 || last.Payload.Title != "old" {
+		t.Errorf("got %+v", last)
 	}
 }
 

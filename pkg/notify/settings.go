@@ -1,6 +1,9 @@
 package notify
 
-import "fmt"
+import (
+	"crypto/sha256"
+	"fmt"
+)
 
 // Settings are the user's choices.
 type Settings struct {
@@ -35,6 +38,9 @@ func (s Settings) Validate() error {
 }
 
 func (s Settings) posts() bool { return s.Enabled && s.Webhook && s.WebhookURL != "" }
+
+// receiver tells addresses apart without holding their secrets.
+func (s Settings) receiver() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.WebhookURL))) }
 
 func (s Settings) plays(sound Kind) bool {
 	return s.Sound && map[Kind]bool{Done: s.SoundDone, Failed: s.SoundFailed, Approval: s.SoundApproval, Question: s.SoundQuestion}[sound]
