@@ -47,6 +47,16 @@ func pageMethod[P, R any](handle func(context.Context, P) (R, error)) rpc.Handle
 	})
 }
 
+// pageQuery is a pageMethod without parameters.
+func pageQuery[R any](read func(context.Context) (R, error)) rpc.Handler {
+	return pageMethod(func(ctx context.Context, _ struct{}) (R, error) { return read(ctx) })
+}
+
+// pageAction is a pageMethod without a result.
+func pageAction[P any](act func(context.Context, P) error) rpc.Handler {
+	return pageMethod(func(ctx context.Context, params P) (struct{}, error) { return struct{}{}, act(ctx, params) })
+}
+
 // sessionMethod is a pageMethod about the session that the page names.
 func sessionMethod[P, R any](handle func(context.Context, session.Session, P) (R, error)) rpc.Handler {
 	return rpc.Method(func(ctx context.Context, call pageCall[P]) (none R, _ error) {

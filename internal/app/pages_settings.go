@@ -16,15 +16,20 @@ func (a *App) settingsPagesFeature() Feature {
 		Guards: []guard.Guard{{Name: "pages", Check: checkPageCall}},
 		Methods: map[string]rpc.Handler{
 			"page/settings/list": pageQuery(a.Settings.Entries),
-			"page/settings/save": pageMethod(func(ctx context.Context, changes map[string]*string) (problems, error) {
-				return problemsOf(a.Settings.Save(ctx, changes))
-			}),
-			"page/shell/status": pageQuery(a.Shell.Status),
-			"page/review/disk":  pageQuery(a.Review.DiskUsed),
-			"page/review/purge": pageAction(func(ctx context.Context, _ struct{}) error { return a.Review.Purge(ctx) }),
-			"page/doctor":       pageQuery(func(ctx context.Context) ([]Finding, error) { return a.Doctor(ctx), nil }),
+			"page/settings/save": pageMethod(a.saveSettings),
+			"page/shell/status":  pageQuery(a.Shell.Status),
+			"page/review/disk":   pageQuery(a.Review.DiskUsed),
+			"page/review/purge":  pageAction(func(ctx context.Context, _ struct{}) error { return a.Review.Purge(ctx) }),
+			"page/doctor":        pageQuery(func(ctx context.Context) ([]Finding, error) { return a.Doctor(ctx), nil }),
 		},
 	}
+}
+
+func (a *App) saveSettings(ctx context.Context, changes map[string]*string) (problems, error) {
+	if refused := a.vetPrograms(ctx, changes); len(refused) > 0 {
+		return refused, nil
+	}
+	return problemsOf(a.Settings.Save(ctx, changes))
 }
 
 // checkPageCall stops an agent that takes the page's channel for a way past a
@@ -38,16 +43,6 @@ func checkPageCall(_ context.Context, call *guard.Call) error {
 			"grants and settings, or decide on changes. Ask the user")
 	}
 	return nil
-}
-
-// pageQuery is a pageMethod without parameters.
-func pageQuery[R any](read func(context.Context) (R, error)) rpc.Handler {
-	return pageMethod(func(ctx context.Context, _ struct{}) (R, error) { return read(ctx) })
-}
-
-// pageAction is a pageMethod without a result.
-func pageAction[P any](act func(context.Context, P) error) rpc.Handler {
-	return pageMethod(func(ctx context.Context, params P) (struct{}, error) { return struct{}{}, act(ctx, params) })
 }
 
 // problems answers the save of a form: why it was refused, by field. Empty means saved.

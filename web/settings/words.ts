@@ -57,14 +57,16 @@ export function optionLabel(option: string) {
 
 const texts: Record<string, { en: string; zh: string; zhHelp: string; zhRefused?: string } | undefined> = labels;
 
+/** A setting's key, with which some of Go's refusals begin, keeps its spelling. */
+const capitalised = (text: string) => text.replace(/^[a-z](?!\w*\.\w)/, (letter) => letter.toUpperCase());
+
 export const settingLabel = (key: string) => texts[key]?.[language()] ?? key;
 
 export const settingProblem = (key: string, problem: string) =>
-  (language() === "zh" && texts[key]?.zhRefused) || problem;
+  (language() === "zh" && texts[key]?.zhRefused) || capitalised(problem);
 
 /** The English help is Go's, which names other settings by their keys. */
 export function settingHelp(key: string, help: string) {
   if (language() === "zh" && texts[key]) return texts[key].zhHelp;
-  const plain = help.replace(/\w+\.\w+/g, (word) => (texts[word] ? `the ${texts[word].en.toLowerCase()}` : word));
-  return plain.charAt(0).toUpperCase() + plain.slice(1);
+  return capitalised(help.replace(/\w+\.\w+/g, (word) => (texts[word] ? `the ${texts[word].en.toLowerCase()}` : word)));
 }

@@ -1,0 +1,73 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dsh-workbench/pkg/remotefs"
+	"dsh-workbench/pkg/review/disk"
+	"dsh-workbench/pkg/shell"
+)
+
+// vetPrograms judges the page's changes to the settings that choose a program
+// to run outside the sandbox. A sandboxed script can call as the page, so these
+// must not lead to a file that it could write. It spells out those that pass.
+func (a *App) vetPrograms(ctx context.Context, changes map[string]*string) problems {
+	refused := problems{}
+	for key, vet := range map[string]func(context.Context, string) (string, error){
+		"remote.sshConfig": vetSSHConfig,
+		"shell.bashPath":   a.vetBash,
+	} {
+		if changes[key] == nil || strings.TrimSpace(*changes[key]) == "" {
+			continue
+		}
+		vetted, err := vet(ctx, strings.TrimSpace(*changes[key]))
+		if changes[key] = &vetted; err != nil {
+			refused[key] = fmt.Sprintf("%v. To use it all the same, run `dsh-plugin config set %s PATH` in a terminal.", err, key)
+		}
+	}
+	return refused
+}
+
+// vetSSHConfig takes only the folder that ssh trusts anyway: any text that an
+// agent has a say in, such as a command's saved output, could pass for a configuration.
+func vetSSHConfig(_ context.Context, given string) (string, error) {
+	home, _ := os.UserHomeDir()
+	path := remotefs.Settings{SSHConfig: given}.ConfigPath()
+	_, inside := disk.Within(filepath.Join(home, ".ssh"), filepath.Clean(path))
+	// After a link, ".." leads elsewhere than it reads.
+	if given != "none" && (!inside || strings.Contains(given, "..")) {
+		return "", errors.New("the page takes only a file in ~/.ssh, as an ssh configuration can run commands outside the sandbox")
+	}
+	return given, nil
+}
+
+func (a *App) vetBash(ctx context.Context, given string) (string, error) {
+	found := shell.ThisMachine().Find(given)
+	program := filepath.Clean(found.Path)
+	if found.Ignored != "" || strings.TrimSuffix(strings.ToLower(filepath.Base(program)), ".exe") != "bash" {
+		return "", fmt.Errorf("there is no usable bash at %s", given)
+	}
+	// Each step of the path, as a link on the way could be pointed elsewhere later.
+	for step := program; step != filepath.Dir(step); step = filepath.Dir(step) {
+		if a.agentsMayWrite(ctx, disk.RealPath(step)) {
+			return "", errors.New("the page takes no bash in your home, a workspace or a temporary folder, where an agent could have put it")
+		}
+	}
+	return program, nil
+}
+
+func (a *App) agentsMayWrite(ctx context.Context, path string) bool {
+	home, _ := os.UserHomeDir()
+	workspace, err := a.Review.Root(ctx, path)
+	return workspace != "" || err != nil ||
+		slices.ContainsFunc([]string{home, a.DSHHome, os.TempDir(), "/tmp", "/var/tmp", "/dev", "/proc"}, func(dir string) bool {
+			_, inside := disk.Within(disk.RealPath(dir), path)
+			return inside
+		})
+}
