@@ -184,3 +184,29 @@ func unsavedEditsAreMerged(v *filesVisit) {
 	v.Click(browser.Button("Show my text"))
 	v.SeeAll(".wb-rescued", "unseen\nb\nC\nD\nef")
 }
+
+func unsavedEditsFollowARename(v *filesVisit) {
+	v.u.Write("a.txt", lineRange(20))
+	v.arriveAtFiles()
+	v.edit("a.txt")
+	v.Type("my ")
+	follows := func(path string) {
+		v.t.Helper()
+		v.See(fileTab(path) + " " + unsaved)
+		v.SeeAll(openTabs, path)
+		v.editing(path)
+	}
+	v.agentRuns("mv a.txt b.txt")
+	follows("b.txt")
+	v.Click(browser.Button("Reject all"))
+	v.Click(fileTab("a.txt"))
+	follows("a.txt")
+	v.u.Shell("mv a.txt c.txt")
+	follows("c.txt")
+	v.Type("own ")
+
+	v.agentRuns("sed s/20/end/ c.txt > d.txt; rm c.txt")
+	v.onDisk("d.txt", "my own "+lineRange(20, "20", "end"))
+	v.SeeAll(openTabs, "d.txt")
+	v.draftIsKept(0)
+}

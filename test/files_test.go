@@ -55,6 +55,7 @@ func TestFilesInTheBrowser(t *testing.T) {
 		{"encodings", savingKeepsTheFormat},
 		{"history", undoHistoryIsTheUsers},
 		{"merging", unsavedEditsAreMerged},
+		{"renaming", unsavedEditsFollowARename},
 		{"markdown", contentIsNeverExecuted},
 		{"pages", fivePagesKeepUp},
 		{"restart", pageSurvivesThePlugin},

@@ -30,6 +30,7 @@ func (a *App) filesFeature() Feature {
 			"page/files/list":      sessionMethod(f.list),
 			"page/files/find":      sessionMethod(f.find),
 			"page/files/open":      sessionMethod(f.open),
+			"page/files/newName":   sessionMethod(f.newName),
 			"page/files/save":      sessionMethod(f.save),
 			"page/files/merge":     sessionMethod(f.merge),
 			"page/files/recover":   sessionMethod(f.recover),
@@ -78,6 +79,10 @@ func (f files) find(ctx context.Context, s session.Session, query string) ([]str
 
 func (f files) open(ctx context.Context, s session.Session, call fileCall) (workspace.File, error) {
 	return f.At(s.Workspace).Open(ctx, call.Path, call.Version)
+}
+
+func (f files) newName(ctx context.Context, s session.Session, call fileCall) (string, error) {
+	return f.At(s.Workspace).NewName(ctx, call.Path, call.Base)
 }
 
 func (f files) save(ctx context.Context, s session.Session, call fileCall) (string, error) {

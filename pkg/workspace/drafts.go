@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -43,6 +44,8 @@ type Draft struct {
 
 	// Author is the page that the unsaved edits came from. Keeping a draft drops that page's.
 	Author string `json:"author,omitempty"`
+	// Formerly is the path that the file had before a rename. What was kept there moves along.
+	Formerly string `json:"formerly,omitempty"`
 }
 
 // KeepDraft stores a page's draft of a file.
@@ -51,10 +54,15 @@ func (w Workspace) KeepDraft(ctx context.Context, path, page string, draft Draft
 	if err != nil {
 		return err
 	}
+	former, err := w.locate(cmp.Or(draft.Formerly, path))
+	if err != nil {
+		return err
+	}
 	now := time.Now()
 	return w.DB.Write(ctx,
 		store.Exec("DELETE FROM drafts WHERE NOT unsaved AND (path = ? OR at < ?)", at.absolute, now.Add(-historyLifetime).UnixMilli()),
-		store.Exec("DELETE FROM drafts WHERE path = ? AND page = ?", at.absolute, draft.Author),
+		store.Exec("DELETE FROM drafts WHERE path = ? AND page IN (?, ?)", former.absolute, page, draft.Author),
+		store.Exec("UPDATE rescued SET path = ?1 WHERE path = ?2 AND path != ?1", at.absolute, former.absolute),
 		store.Exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)", at.absolute, page, now.UnixMilli(), draft.Unsaved, draft.Version, draft.State))
 }
 

@@ -42,6 +42,7 @@ const (
 type snapshot struct {
 	document
 	place
+	info   fs.FileInfo // nil unless it was read
 	hash   content.Hash
 	limit  Limit
 	legacy string // the setting
@@ -87,14 +88,14 @@ func (w Workspace) read(ctx context.Context, path string) (s snapshot, err error
 		s.limit = Huge
 	default:
 		data, err := root.ReadFile(s.relative)
-		s.fill(data, info.Mode())
+		s.fill(data, info)
 		return s, err
 	}
 	return s, nil
 }
 
-func (s *snapshot) fill(data []byte, mode fs.FileMode) {
-	s.hash, s.document = sha256.Sum256(data), newDocument(data, s.legacy)
+func (s *snapshot) fill(data []byte, info fs.FileInfo) {
+	s.info, s.hash, s.document = info, sha256.Sum256(data), newDocument(data, s.legacy)
 	switch {
 	case s.isBinary():
 		s.limit, s.document = Binary, document{}
@@ -102,7 +103,7 @@ func (s *snapshot) fill(data []byte, mode fs.FileMode) {
 		s.limit = Inexact
 	case len(data) > maxEditedBytes:
 		s.limit = Large
-	case mode&0o222 == 0:
+	case info.Mode()&0o222 == 0:
 		s.limit = Protected
 	}
 }
@@ -133,6 +134,7 @@ func (w Workspace) Open(ctx context.Context, path, seen string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
+	w.leaveTrace(now, changes)
 	now.keepCharset(seen)
 	file := File{Version: now.version(), Limit: now.limit, Changes: summaries(changes), Hunks: []Hunk{}}
 	if file.Version != seen {

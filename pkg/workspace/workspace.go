@@ -40,6 +40,8 @@ type Service struct {
 	stop       context.CancelFunc
 	background sync.WaitGroup
 
+	traces sync.Map // by absolute path, of the files that pages have opened
+
 	mu     sync.Mutex // guards the rest
 	sights map[string]*sight
 	names  *nameList

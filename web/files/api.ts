@@ -84,6 +84,7 @@ export interface Draft {
   unsaved: boolean;
   state: string;
   author?: string;
+  formerly?: string;
 }
 
 type Edit = { from: number; to: number; insert: string };
@@ -95,6 +96,7 @@ export const api = {
   list: sessionMethod<{ dirs: string[]; refresh: boolean }, Record<string, Folder>>("files/list"),
   find: sessionMethod<string, string[]>("files/find"),
   open: sessionMethod<{ path: string; version: string }, File>("files/open"),
+  newName: sessionMethod<{ path: string; base: string }, string>("files/newName"),
   save: sessionMethod<{ path: string; version: string; text: string }, string>("files/save"),
   merge: sessionMethod<{ path: string; base: string; text: string; maySave: boolean }, Merged>("files/merge"),
   recover: sessionMethod<{ path: string; rescue: number; text: string }, { text: string; edits: Edit[] }>(

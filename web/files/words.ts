@@ -99,6 +99,10 @@ export const t = dictionary({
     "你对 {path} 的修改已与智能体的更改合并并保存。",
   ],
   merged: ["{path} changed on disk. Your edits were merged into it.", "{path} 在磁盘上已变化，你的修改已合并进去。"],
+  followed: [
+    "{from} is now {path}. Your unsaved edits went with it.",
+    "{from} 已改名为 {path}，未保存的修改也已随之转移。",
+  ],
   collidedToast: [
     "Your edits to {path} collided with a newer change. Your text is kept.",
     "你对 {path} 的修改与新的更改冲突，你的内容已保留。",

@@ -38,18 +38,22 @@ export class Buffer {
   /** The other page whose unsaved edits these began as. They stay its own until the user acts on them here. */
   #author?: string;
   #borrowed = false;
+  /** The path under which its draft is still kept, after a rename. */
+  #formerly?: string;
   #draftDue = false;
   #draftTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
     readonly workspace: Workspace,
-    readonly path: string,
+    public path: string,
+    /** Gives this buffer's tab a new path, unless that would displace other unsaved edits. */
+    private moveTab: (from: string, to: string) => boolean,
   ) {
     this.#queue = closing.get(path) ?? Promise.resolve();
     this.editor = new Editor(
       path,
       ({ id = "", uncertain, overlap }, verdict, askReason) =>
-        decide(workspace, verdict, [{ id, path, uncertain, overlap }], { askReason }),
+        decide(workspace, verdict, [{ id, path: this.path, uncertain, overlap }], { askReason }),
       () => this.#edited(),
     );
   }
@@ -97,6 +101,7 @@ export class Buffer {
     }
     await editor.composed();
     if (file.version !== this.#version && editor.unsaved) {
+      if (file.limit === "missing" && (await this.#followRename())) return this.#load();
       const collided = await this.#merge();
       return (await this.#load()) || collided;
     }
@@ -110,6 +115,22 @@ export class Buffer {
     editor.dress(file);
     this.status.patch({ file: { ...file, text: undefined }, error: undefined, unsaved: editor.unsaved });
     return false;
+  }
+
+  async #followRename() {
+    const from = this.path;
+    const path = await api.newName(this.#session, { path: from, base: this.editor.snapshot().base() });
+    const focused = this.editor.view.hasFocus;
+    if (!path || !this.moveTab(from, path)) return false;
+    this.path = path;
+    if (focused) this.focus();
+    this.#formerly ??= from;
+    this.#loaded = "";
+    this.#draftDue = true;
+    this.editor.rename(path);
+    toast(t("followed", { from, path }));
+    await this.#sendDraft();
+    return true;
   }
 
   async #merge() {
@@ -143,7 +164,7 @@ export class Buffer {
     } catch (error) {
       if (!(error instanceof CallError && error.code === "stale")) throw error;
       if (await this.#load()) return false;
-      if (this.#version === version) throw error;
+      if (this.#version === version && this.path === path) throw error;
       return this.#save();
     }
     editor.markSaved(doc);
@@ -162,25 +183,29 @@ export class Buffer {
   keepDraft() {
     clearTimeout(this.#draftTimer);
     this.#draftTimer = undefined;
-    return this.#inTurn(async () => {
-      if (!this.#draftDue || this.#version === undefined) return true;
-      this.#draftDue = false;
-      const draft = {
-        version: this.#version,
-        unsaved: this.editor.unsaved,
-        state: this.editor.draft(),
-        author: this.#author,
-      };
-      const page = (this.#borrowed && this.#author) || PAGE;
-      try {
-        await api.keepDraft(this.#session, { path: this.path, page, draft });
-        if (page === PAGE) this.#author = undefined;
-        return true;
-      } catch {
-        this.#draftDue = true; // the text is still here, and the next reload tries again
-        return false;
-      }
-    });
+    return this.#inTurn(() => this.#sendDraft());
+  }
+
+  async #sendDraft() {
+    if (!this.#draftDue || this.#version === undefined) return true;
+    this.#draftDue = false;
+    const draft = {
+      version: this.#version,
+      unsaved: this.editor.unsaved,
+      state: this.editor.draft(),
+      author: this.#author,
+      formerly: this.#formerly,
+    };
+    const page = (this.#borrowed && this.#author) || PAGE;
+    try {
+      await api.keepDraft(this.#session, { path: this.path, page, draft });
+      this.#formerly = undefined;
+      if (page === PAGE) this.#author = undefined;
+      return true;
+    } catch {
+      this.#draftDue = true; // the text is still here, and the next reload tries again
+      return false;
+    }
   }
 
   /** Another page may have dropped this one's draft meanwhile. */

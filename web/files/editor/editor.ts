@@ -59,6 +59,11 @@ export class Editor {
       }),
     ];
     this.start("");
+    this.rename(path);
+  }
+
+  rename(path: string) {
+    this.path = path;
     void this.#highlightAs(splitPath(path).name);
   }
 

@@ -78,10 +78,25 @@ export class Desk implements Viewer {
   async #newBuffer(path: string) {
     const { Buffer } = await import("../editor/buffer");
     if (this.layout.get().tabs.includes(path) && !this.buffers.get().has(path)) {
-      this.buffers.set(new Map(this.buffers.get()).set(path, new Buffer(this.workspace, path)));
+      this.buffers.set(new Map(this.buffers.get()).set(path, new Buffer(this.workspace, path, this.#moveTab)));
     }
     return this.buffers.get().get(path);
   }
+
+  #moveTab = (from: string, to: string) => {
+    const buffers = new Map(this.buffers.get());
+    const [moved, displaced] = [buffers.get(from), buffers.get(to)];
+    if (!moved || displaced?.status.get().unsaved) return false;
+    displaced?.close();
+    buffers.delete(from);
+    this.buffers.set(buffers.set(to, moved));
+    const { tabs, active } = this.layout.get();
+    this.layout.patch({
+      tabs: tabs.filter((tab) => tab !== to).map((tab) => (tab === from ? to : tab)),
+      active: active === from ? to : active,
+    });
+    return true;
+  };
 
   #addTab(path: string, active: string) {
     const { tabs } = this.layout.get();

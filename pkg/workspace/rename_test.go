@@ -1,0 +1,75 @@
+package workspace_test
+
+import (
+	"testing"
+
+	"dsh-workbench/internal/testrig"
+	"dsh-workbench/pkg/review"
+	"dsh-workbench/pkg/workspace"
+)
+
+func (r *rig) newName(path, text string) string {
+	r.t.Helper()
+	name, err := r.NewName(r.t.Context(), path, text)
+	testrig.Check(r.t, err)
+	return name
+}
+
+func TestARenameIsToldFromADeletion(t *testing.T) {
+	testrig.NeedUnix(t)
+	for command, want := range map[string]string{
+		"mv src/a 新名字":                    "新名字",
+		"mv src lib":                      "lib/a",
+		"git add .; git mv src/a src/b":   "src/b",
+		"rm src/a":                        "", // its twin is another file
+		"rm src/a; echo other > src/b":    "",
+		"mv src/a src/a~; echo x > src/a": "",
+		"mv src/a ../outside":             "",
+		"mv src/a .git/a":                 "",
+	} {
+		t.Run(command, func(t *testing.T) {
+			r := newRig(t)
+			r.u.Shell("git init -q; mkdir src; echo text > src/a; cp -p src/a twin")
+			r.open("src/a")
+			r.u.Shell(command)
+			same(t, r.newName("src/a", "text\n"), want)
+		})
+	}
+}
+
+func TestAnAgentsRenameIsFollowedThereAndBack(t *testing.T) {
+	testrig.NeedUnix(t)
+	for command, want := range map[string]string{
+		"mv a b":                            "b",
+		"mv a b; seq 20 > c; echo end >> b": "b",
+		"rm a; seq 20 50 > b":               "",
+	} {
+		t.Run(command, func(t *testing.T) {
+			r := newRig(t)
+			text := r.u.Shell("seq 30 | tee a")
+			call := review.Call{Session: r.u.Session("s"), ID: "1", Tool: "bash"}
+			testrig.Check(t, r.review.Begin(t.Context(), call))
+			r.u.Shell(command)
+			testrig.Check(t, r.review.Finish(t.Context(), call, review.Ending{}))
+			same(t, r.newName("a", text), want)
+
+			text = *r.open("b").Text
+			_, err := r.review.Decide(t.Context(), review.Decision{Query: review.Query{Dir: r.u.Workspace}, Verdict: review.Reject})
+			testrig.Check(t, err)
+			same(t, r.newName("b", text), map[string]string{"mv a b": "a"}[command])
+		})
+	}
+}
+
+func TestDraftsAndRescuedTextMoveWithTheirFile(t *testing.T) {
+	r := newRig(t)
+	r.u.Write("a", "theirs\n")
+	_, err := r.Merge(t.Context(), "a", "base\n", "mine\n", false)
+	testrig.Check(t, err)
+	testrig.Check(t, r.KeepDraft(t.Context(), "a", "one", workspace.Draft{Unsaved: true}))
+	testrig.Check(t, r.KeepDraft(t.Context(), "b", "one", workspace.Draft{Unsaved: true, Formerly: "a"}))
+	unsaved, err := r.Unsaved(t.Context())
+	testrig.Check(t, err)
+	same(t, unsaved, []string{"b"})
+	same(t, len(r.open("b").Rescued), 1)
+}
