@@ -19,6 +19,7 @@ type visit struct {
 	*browser.Page
 	mu       sync.Mutex
 	answered strings.Builder
+	report   string // the last about its presence that was answered
 }
 
 func newVisit(t *testing.T, b *browser.Browser, web *testrig.Web, options browser.Options) *visit {
@@ -32,10 +33,19 @@ func newVisit(t *testing.T, b *browser.Browser, web *testrig.Web, options browse
 		body, _ := response.Text()
 		v.mu.Lock()
 		fmt.Fprintln(&v.answered, route.Request().URL(), body)
+		if strings.HasSuffix(route.Request().URL(), "/notify/report") {
+			v.report, _ = route.Request().PostData()
+		}
 		v.mu.Unlock()
 		_ = route.Fulfill(playwright.RouteFulfillOptions{Response: response})
 	}))
 	return v
+}
+
+func (v *visit) lastReport() string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.report
 }
 
 // neverSaw fails if an answer or the page holds the secret. proof is something that the answers did hold.

@@ -23,10 +23,11 @@ type Notify struct{ *notify.Service }
 
 func (a *App) notifyFeature() Feature {
 	a.Notify.Service = notify.New(notify.Options{
-		Settings:     settings.Define[notify.Settings](a.Settings, "notify"),
-		Desktop:      &notify.System{OS: runtime.GOOS, SoundDir: a.StatePath("sounds")},
-		Database:     a.StatePath("notify.db"),
-		HostLanguage: a.dshLanguage,
+		Settings:      settings.Define[notify.Settings](a.Settings, "notify"),
+		Desktop:       &notify.System{OS: runtime.GOOS, SoundDir: a.StatePath("sounds")},
+		Database:      a.StatePath("notify.db"),
+		HostLanguage:  a.dshLanguage,
+		AnnounceSound: func() { a.Pages.Publish("notify/sound", nil) },
 	})
 	return Feature{
 		Guards:    []guard.Guard{a.Notify.questionWatch()},

@@ -32,6 +32,8 @@ type Options struct {
 
 	// HostLanguage returns the language chosen in dsh, or "".
 	HostLanguage func() string
+	// AnnounceSound tells every page to call TakeSound.
+	AnnounceSound func()
 }
 
 // A Service turns what sessions do into alerts. Its methods may be called
@@ -59,7 +61,8 @@ type Service struct {
 func New(options Options) *Service {
 	s := &Service{
 		DB: store.New(options.Database, schema, addReceiver), options: options, now: time.Now,
-		pages: pages{sounds: make(chan Kind)}, queued: make(chan struct{}, 1), tasks: map[string]*task{},
+		pages:  pages{watchedUntil: map[string]time.Time{}, audible: map[string]bool{}},
+		queued: make(chan struct{}, 1), tasks: map[string]*task{},
 	}
 	s.working, s.stopWorking = context.WithCancel(context.Background())
 	return s
@@ -121,16 +124,6 @@ func (s *Service) admit(a *alert) (settings Settings, wanted bool) {
 		}
 	}
 	return settings, true
-}
-
-// play prefers an open page, whose user may sit at another machine.
-func (s *Service) play(ctx context.Context, sound Kind) error {
-	select {
-	case s.pages.sounds <- sound:
-		return nil
-	default:
-		return s.options.Desktop.Play(ctx, sound)
-	}
 }
 
 // complain logs a channel's failure once, and again only after it has worked.

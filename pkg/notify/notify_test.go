@@ -1,8 +1,9 @@
 package notify
 
 import (
-	"context"
+	"bytes"
 	"encoding/binary"
+	"fmt"
 	"net/http"
 	"os"
 	"slices"
@@ -91,15 +92,15 @@ func TestPageInFrontHoldsBackTheDesktopOnly(t *testing.T) {
 		r.expect(append(want, "♪done")...)
 	}
 	const shown = "shop: Task done in 0 s"
-	r.ReportPage(Page{ID: "a", Visible: true, Focused: true})
+	r.ReportPage(Page{ID: "a", Watched: true})
 	r.ReportPage(Page{ID: "b"})
 	ends()
-	r.ReportPage(Page{ID: "a", Visible: true})
+	r.ReportPage(Page{ID: "a"})
 	ends(shown)
-	r.ReportPage(Page{ID: "a", Visible: true, Focused: true})
-	r.pass(PageLifetime + time.Second)
+	r.ReportPage(Page{ID: "a", Watched: true})
+	r.pass(pageLifetime + time.Second)
 	ends(shown)
-	r.ReportPage(Page{ID: "a", Visible: true, Focused: true})
+	r.ReportPage(Page{ID: "a", Watched: true})
 	r.settings.OnlyInBackground = false
 	ends(shown)
 }
@@ -115,18 +116,29 @@ func TestOnlyRequestsThatWaitForAPersonAlertAndOnePagePlaysThem(t *testing.T) {
 		time.Sleep(time.Minute)
 		r.expect("shop: Waiting for your approval", "♪approval")
 
-		open, closePages := context.WithCancel(t.Context())
-		defer closePages()
-		for range 2 {
-			go func() {
-				if sound, err := r.NextSound(open); err == nil {
-					r.record(&r.heard, "page ♪"+string(sound))
-				}
-			}()
+		r.ReportPage(Page{ID: "open", Audible: true})
+		r.options.AnnounceSound = func() {
+			for range 2 {
+				go func() {
+					time.Sleep(time.Second)
+					if wav := r.TakeSound(); wav != nil {
+						r.record(&r.heard, fmt.Sprint("page ♪", bytes.Equal(wav, Question.WAV())))
+					}
+				}()
+			}
 		}
 		r.Asked(root, Question, "q1")
+		r.Asked(root, Question, "while the first is on its way")
 		time.Sleep(time.Minute)
-		r.expect("shop: Waiting for your answer", "page ♪question")
+		r.expect("shop: Waiting for your answer", "page ♪true", "shop: Waiting for your answer", "page ♪true")
+
+		// The page has crashed, and only one sound waits for it.
+		r.options.AnnounceSound = func() { r.record(&r.heard, "offered") }
+		for _, id := range []string{"q2", "q3"} {
+			r.Asked(root, Question, id)
+			time.Sleep(time.Minute)
+		}
+		r.expect("offered", "shop: Waiting for your answer", "♪question", "shop: Waiting for your answer", "♪question")
 	})
 }
 
@@ -149,7 +161,7 @@ func TestLanguageFollowsTheSettingThenDSHThenThePageThenTheSystem(t *testing.T) 
 func TestTestTriesEachChannelOnce(t *testing.T) {
 	r := newRig(t)
 	r.settings.Sound = false
-	r.ReportPage(Page{Visible: true, Focused: true})
+	r.ReportPage(Page{Watched: true})
 	r.answer = func(_ int, w http.ResponseWriter) { http.Error(w, "down", http.StatusBadGateway) }
 	trials, err := r.Test(t.Context())
 	want := []Trial{{DesktopChannel, Sent, ""}, {SoundChannel, Off, "notify.sound is false"}, {WebhookChannel, Broken, "HTTP 502 down"}}

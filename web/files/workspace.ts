@@ -2,11 +2,11 @@
 
 import { useEffect } from "react";
 import { messageOf } from "../host/call";
+import { coalesce } from "../host/coalesce";
 import type { SessionSlotProps } from "../host/dsh";
 import { link, subscribe } from "../host/push";
 import { Store } from "../host/store";
 import { api, type Change, type Notice, type Pending, type Verdict } from "./api";
-import { coalesce } from "./coalesce";
 import { toast } from "./dialogs";
 import { t } from "./words";
 

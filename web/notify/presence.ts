@@ -2,6 +2,7 @@
 
 import { whenLinked } from "../forms/requests";
 import { method } from "../host/call";
+import { coalesce } from "../host/coalesce";
 import type { Context } from "../host/dsh";
 import { language } from "../host/locale";
 import { subscribe } from "../host/push";
@@ -17,10 +18,18 @@ const id = String(Math.random());
 // A browser keeps a page silent until its user has touched it.
 const audible = () => navigator.userActivation?.hasBeenActive ?? false;
 
+let closed = false;
+
+// One at a time, as a report that overtook a later one would stand for half a minute.
+const send = coalesce(async () => {
+  const watched = !closed && document.visibilityState === "visible" && document.hasFocus();
+  // The next report makes up for one that fails.
+  await reportPage({ id, watched, audible: !closed && audible(), language: language() }).catch(() => {});
+});
+
 function report(event?: Event) {
-  const visible = document.visibilityState === "visible" && event?.type !== "pagehide";
-  const page = { id, visible, focused: document.hasFocus(), language: language(), audible: audible() };
-  reportPage(page).catch(() => {}); // the next report makes up for it
+  if (event?.type === "pagehide" || event?.type === "pageshow") closed = event.type === "pagehide";
+  void send();
 }
 
 async function play() {
@@ -32,7 +41,8 @@ export function reportPresence(ctx: Context) {
   ctx.effect(() => {
     const stop = new AbortController();
     const { signal } = stop;
-    for (const type of ["focus", "blur", "visibilitychange", "pagehide"]) addEventListener(type, report, { signal });
+    for (const type of ["focus", "blur", "visibilitychange", "pagehide", "pageshow"])
+      addEventListener(type, report, { signal });
     for (const type of ["click", "keyup"]) addEventListener(type, report, { signal, once: true, capture: true });
     const timer = setInterval(report, REPEAT_MS);
     const subscriptions = [

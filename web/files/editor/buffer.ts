@@ -2,9 +2,9 @@
 // each knows which version the editor holds.
 
 import { CallError, messageOf } from "../../host/call";
+import { coalesce } from "../../host/coalesce";
 import { Store } from "../../host/store";
 import { api, type File } from "../api";
-import { coalesce } from "../coalesce";
 import { decide } from "../decide";
 import { report, toast } from "../dialogs";
 import { t } from "../words";

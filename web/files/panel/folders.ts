@@ -1,9 +1,9 @@
 // The tree's folders, loaded as they are opened, and laid out as rows.
 
 import { messageOf } from "../../host/call";
+import { coalesce } from "../../host/coalesce";
 import { Store } from "../../host/store";
 import { api, type Entry, type Folder } from "../api";
-import { coalesce } from "../coalesce";
 import type { Workspace } from "../workspace";
 
 export interface Row extends Entry {
