@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/mxschmitt/playwright-go"
+
 	"dsh-workbench/internal/app"
 	"dsh-workbench/internal/testrig"
 	"dsh-workbench/internal/testrig/browser"
@@ -65,6 +67,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.Screenshot("pages-sessions")
 	p.Click(browser.Button("Delete"))
 	p.See("role=tabpanel", "Delete these 2 sessions?", "1 of them has changes that you have not reviewed")
+	p.See(row("修复登录页", ".wb-badge"), "Pinned")
 	p.Screenshot("pages-sessions-confirm")
 	thinking, answer := make(chan struct{}), make(chan struct{})
 	agent.Model.Script("Think", model.Step{Text: "Done.", Before: func() {
@@ -116,11 +119,31 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.Click(browser.Role("tab", "Trash"))
 	p.SeeAll(".wb-entry-name", "Delegated work", "Old <b>notes</b>", "Unreviewed edit")
 	p.Screenshot("pages-trash")
+	// The second restore comes while the page waits for the listing that the first has caused.
+	fetched, release := make(chan struct{}, 10), make(chan struct{})
+	testrig.Check(t, p.Raw.Route("**/api/session.list", func(route playwright.Route) {
+		response, _ := route.Fetch() // a failure shows in the sidebar
+		fetched <- struct{}{}
+		<-release
+		_ = route.Fulfill(playwright.RouteFulfillOptions{Response: response})
+	}))
 	p.Click(row("Unreviewed edit", browser.Button("Restore")))
+	<-fetched
 	p.Click(row("Delegated work", browser.Button("Restore")))
+	p.SeeAll(".wb-entry-name", "Old <b>notes</b>")
+	close(release)
 	expectLogs(4, 1)
-	p.Press("Escape")
+	p.SeeAll(pins, "修复登录页", "Unreviewed edit")
 	p.See(listed("Delegated work"))
+
+	testrig.Check(t, web.Call("workspace.archiveSession", map[string]string{"sessionId": ids["Unreviewed edit"]}, nil))
+	p.SeeAll(pins, "修复登录页")
+	p.Click(browser.Role("tab", "Sessions"))
+	p.See(row("Unreviewed edit", ".wb-badge"), "Archived")
+	p.Screenshot("pages-archived")
+	p.Click(row("Unreviewed edit", browser.Button("Restore")))
+	p.SeeAll(pins, "修复登录页", "Unreviewed edit")
+	p.Press("Escape")
 	p.Gone(listed("Ungrouped"))
 	p.Click(listed("Unreviewed edit"))
 	p.See("[data-chat-call-id]")

@@ -5,6 +5,8 @@ import { useAction, useQuery } from "../forms/requests";
 import { t as formWords } from "../forms/words";
 import { method, sessionMethod } from "../host/call";
 import type { SessionSummary } from "../host/dsh";
+import { useStore } from "../host/store";
+import { shelf } from "./shelf";
 import { t } from "./words";
 
 interface Target {
@@ -30,6 +32,8 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
   const deletion = useAction();
   const waiting = deletion.busy || !(counts || error);
   const pending = sessions.filter(({ id }) => counts?.[id]);
+  const pins = new Set(useStore(shelf).pins);
+  const pinned = sessions.filter(({ id }) => pins.has(id));
 
   async function confirm() {
     const targets = sessions.map(({ id, displayTitle }) => ({ id, title: displayTitle }));
@@ -43,9 +47,12 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
         <Verdict tone="warning" text={t("warning", { n: pending.length })} details={[t("stayPending")]} />
       )}
       {error && <Verdict tone="warning" text={t("unchecked")} details={[error]} />}
-      <List items={[...new Set([...pending, ...sessions])]} keyOf={({ id }) => id}>
+      <List items={[...new Set([...pending, ...pinned, ...sessions])]} keyOf={({ id }) => id}>
         {({ id, displayTitle }) => (
-          <Row name={displayTitle}>{counts?.[id] && <Badge>{t("unreviewed", { n: counts[id] })}</Badge>}</Row>
+          <Row name={displayTitle}>
+            {pins.has(id) && <Badge>{t("pinned")}</Badge>}
+            {counts?.[id] && <Badge>{t("unreviewed", { n: counts[id] })}</Badge>}
+          </Row>
         )}
       </List>
       <div className="wb-form-foot" data-dirty>

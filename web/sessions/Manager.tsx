@@ -4,12 +4,12 @@ import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useCallback, useState } from "react";
 import { Choice, TextBox } from "../forms/fields";
 import { Badge, Failure, List } from "../forms/layout";
-import { useQuery } from "../forms/requests";
+import { useAction, useQuery } from "../forms/requests";
 import type { SessionSummary, SlotProps } from "../host/dsh";
 import { useStore } from "../host/store";
 import { Confirmation, countUnreviewed, Outcomes, type Result } from "./Deletion";
 import { byActivity, PinButton } from "./Pins";
-import { shelf } from "./shelf";
+import { restore, shelf } from "./shelf";
 import { age, t } from "./words";
 
 export function Manager({ useSessions, useWorkspaces }: SlotProps) {
@@ -21,6 +21,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
   const [ticked, setTicked] = useState(new Set<string>());
   const [doomed, setDoomed] = useState<SessionSummary[]>();
   const [results, setResults] = useState<Result[]>([]);
+  const unarchiving = useAction();
 
   const deleted = new Set(trash.map(({ id }) => id));
   const all = ids
@@ -64,6 +65,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
         <label className="wb-line">
           <input
             type="checkbox"
+            disabled={idle.length === 0}
             checked={allTicked}
             onChange={() => setTicked(new Set(allTicked ? [] : idle.map(({ id }) => id)))}
           />
@@ -80,7 +82,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
           {t("delete")}
         </Button>
       </div>
-      <Failure text={error} />
+      <Failure text={unarchiving.error ?? error} />
       <Outcomes results={results} />
       <List items={shown} keyOf={({ id }) => id} empty={t("none")}>
         {({ id, displayTitle, running, updatedAt }) => (
@@ -98,7 +100,13 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
             {archived.has(id) && <Badge>{t("archived")}</Badge>}
             {unreviewed?.[id] && <Badge>{t("unreviewed", { n: unreviewed[id] })}</Badge>}
             <time className="wb-hint">{age(updatedAt)}</time>
-            {!archived.has(id) && <PinButton sessionId={id} />}
+            {archived.has(id) ? (
+              <Button variant="outline" size="sm" onClick={() => unarchiving.run(() => restore(id))}>
+                {t("restore")}
+              </Button>
+            ) : (
+              <PinButton sessionId={id} />
+            )}
           </div>
         )}
       </List>

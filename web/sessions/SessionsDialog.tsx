@@ -3,14 +3,11 @@ import { Failure, List, Row } from "../forms/layout";
 import { useAction } from "../forms/requests";
 import { TabbedDialog } from "../forms/TabbedDialog";
 import { formatTime } from "../forms/words";
-import { method } from "../host/call";
 import type { SlotProps } from "../host/dsh";
 import { useStore } from "../host/store";
 import { Manager } from "./Manager";
-import { shelf } from "./shelf";
+import { restore, shelf } from "./shelf";
 import { t } from "./words";
-
-const restore = method<string, undefined>("sessions/restore");
 
 export default function SessionsDialog({ onClose, ...slot }: SlotProps & { onClose(): void }) {
   const tabs = [

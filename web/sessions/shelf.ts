@@ -2,6 +2,7 @@
 
 import { whenLinked } from "../forms/requests";
 import { messageOf, method } from "../host/call";
+import { coalesce } from "../host/coalesce";
 import { dsh } from "../host/context";
 import type { Context } from "../host/dsh";
 import { subscribe } from "../host/push";
@@ -25,26 +26,26 @@ interface Shelf {
 const getShelf = method<null, Shelf>("sessions/shelf");
 const setPin = method<{ id: string; pinned: boolean }, object>("sessions/pin");
 
+export const restore = method<string, undefined>("sessions/restore");
+
 export const shelf = new Store<Shelf>({ pins: [], trash: [], trashDir: "" });
 
 const showError = (error: unknown) => shelf.patch({ error: messageOf(error) });
 
 export const pin = (id: string, pinned: boolean) => setPin({ id, pinned }).catch(showError);
 
-let latest = 0;
+const load = coalesce(() => getShelf(null).then((loaded) => shelf.set(loaded), showError));
 
-function load() {
-  const round = ++latest;
-  getShelf(null).then((loaded) => round === latest && shelf.set(loaded), showError);
-}
+// While dsh is listing, it answers another request with that listing, which may be from before the change.
+const relist = coalesce(() => dsh.sessions.refresh());
 
 export function followShelf(ctx: Context) {
   ctx.effect(() => whenLinked(load));
   ctx.effect(() => subscribe("sessions/pins", load));
   ctx.effect(() =>
     subscribe("sessions/trash", () => {
-      load();
-      void dsh.sessions.refresh();
+      void load();
+      void relist();
     }),
   );
 }
