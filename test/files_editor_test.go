@@ -1,7 +1,6 @@
 package test
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -81,7 +80,8 @@ func editorHighlightsAndSticks(v *filesVisit) {
 		v.Press("Control+p")
 		v.Fill(".wb-quick input", name)
 		v.Press("Enter")
-		v.See(fmt.Sprintf(".cm-content[aria-label=%q] .wb-string", name))
+		v.editing(name) // or it could take the keyboard from the next search
+		v.See(".cm-content .wb-string")
 	}
 }
 

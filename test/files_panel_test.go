@@ -20,7 +20,6 @@ func treeFollowsDiskAndGit(v *filesVisit) {
 	v.session = v.web.Session()
 	v.arrive(browser.Options{})
 	v.See(browser.Button("Browse files"))
-	v.See(browser.Button("Browse files"))
 	v.Screenshot("files-launcher")
 	v.Click(browser.Button("Browse files"))
 	v.SeeAll(treeRows, "many", "srcD", "Zoo", ".gitignore", "after.txtR", "build.log", "Notes.txtU", "staged.txtA")

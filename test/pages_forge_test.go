@@ -83,6 +83,7 @@ func grantAndPush(u *testrig.User, web *testrig.Web, session string, v *visit, s
 	v.Click(tab("Policy"))
 	v.SeeAll(within("Allowed hosts", ".wb-badge"), "127.0.0.1/alice", "github.com")
 	v.See(within("Recent denials", "li"), "/alice/app", "push", u.Workspace)
+	v.SeeAll(within("Policy", "form [role=status]"), "") // not "Saved", from the visit before
 	try(remote, "Allowed: 127.0.0.1")
 	try(strings.Replace(remote, "alice", "bob", 1), "Denied: 127.0.0.1")
 	v.Screenshot("pages-policy")

@@ -30,6 +30,11 @@ export class Draft<Value> extends Store<State<Value>> {
     this.set({ edits: value === undefined ? edits : { ...edits, [field]: value }, problems });
   }
 
+  /** "Saved" is news only to the form that saved. */
+  forgetSaved = () => {
+    if (this.get().status === "saved") this.discard();
+  };
+
   discard = () => this.set({ edits: {}, problems: {} });
 
   /** Tells whether the edits were saved. If not, they stay. */

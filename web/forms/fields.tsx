@@ -1,7 +1,7 @@
 // Forms, drawn as dsh draws its own plugins' settings.
 
 import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
 import type { Draft } from "./draft";
 import { Badge, Failure } from "./layout";
 import { t } from "./words";
@@ -109,7 +109,8 @@ export function StagedForm<Value>({ label, draft, onSave, onCancel, children }: 
   const { status, problems, failure } = draft.get();
   const refused = Object.keys(problems).length > 0;
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
+  useEffect(() => draft.forgetSaved, [draft]);
+  useLayoutEffect(() => {
     if (refused) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }, [refused]);
   return (

@@ -25,6 +25,7 @@ export function Folders({ folders, onChange }: { folders: Folder[]; onChange(): 
       key={name}
       variant="outline"
       size="sm"
+      title={t(`${name}Help`)}
       disabled={work.busy}
       onClick={() => run(() => reindex({ rebuild: name === "rebuild" }))}
     >

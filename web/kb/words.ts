@@ -25,6 +25,8 @@ export const t = dictionary({
   notReady: ["Not fully indexed yet", "尚未索引完"],
   reindex: ["Reindex", "更新索引"],
   rebuild: ["Rebuild", "重建索引"],
+  reindexHelp: ["Read the files that have changed", "只读取有变化的文件"],
+  rebuildHelp: ["Make the whole index again", "从头建立整个索引"],
   waiting: ["Waiting for other indexing to end…", "正在等待其他索引任务结束…"],
   scanning: ["Looking for changes…", "正在查找变化…"],
   indexing: ["Indexing {done} of {total}…", "正在索引 {done} / {total}…"],

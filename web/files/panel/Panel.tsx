@@ -143,7 +143,8 @@ function useVisit(desk: Desk, { sessionId, comeBack }: Props) {
 }
 
 function useShortcuts(desk: Desk, setFinding: (finding: boolean) => void) {
-  useEffect(() => {
+  // Not later than the panel is seen, or a quick Ctrl+P would print the page.
+  useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
       const command = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey && event.key.toLowerCase();
       if (event.defaultPrevented || questions.get().length > 0) return;
