@@ -176,8 +176,10 @@ func TestPushesOverRealSSH(t *testing.T) {
 	server, ssh := sshd.New(t, sshd.Options{}), testrig.Need(t, "ssh")
 	own := " -F " + server.Config
 	for name, c := range map[string]struct{ config, env string }{
-		"core.sshCommand":               {config: "core.sshCommand 'ssh" + own + "'"},
-		"global, with a path":           {config: "--global core.sshCommand '" + ssh + own + "'"},
+		"core.sshCommand":     {config: "core.sshCommand 'ssh" + own + "'"},
+		"global, with a path": {config: "--global core.sshCommand '" + ssh + own + "'"},
+		"global, beside an include": {config: "--global core.sshCommand '" + ssh + own + "'; git config -f ~/work user.name Work; " +
+			"git config --global includeIf.gitdir:/.path work"},
 		"GIT_SSH_COMMAND with a path":   {env: "GIT_SSH_COMMAND=" + ssh + own},
 		"GIT_SSH_COMMAND in shell code": {env: "GIT_SSH_COMMAND=LC_ALL=C " + ssh + own},
 		"GIT_SSH, a script":             {env: "GIT_SSH=./my-ssh"},
@@ -230,4 +232,8 @@ func TestDoctorNamesAnSSHCommandThatCannotBeGuarded(t *testing.T) {
 	u := grantedRepo(t)
 	u.Shell("git config core.sshCommand '/opt/bin/ssh -i key'")
 	testrig.Contains(t, u.Run("doctor"), "through /opt/bin/ssh -i key may not be checked")
+
+	u.Shell("git config --unset core.sshCommand; git config --global core.sshCommand /opt/bin/ssh; " +
+		"git config -f ~/work core.sshCommand '/opt/bin/ssh -i work'; git config --global includeIf.gitdir:/.path work")
+	testrig.Contains(t, u.Run("doctor"), "through /opt/bin/ssh -i work may not be checked")
 }

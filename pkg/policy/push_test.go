@@ -106,6 +106,21 @@ func TestCommandsBeyondTheLabelledCases(t *testing.T) {
 	})
 }
 
+func TestLFSUploadsAreJudgedByTheirOwnAddress(t *testing.T) {
+	t.Parallel()
+	box := pushcases.NewSandbox(t, append(twoRemotes,
+		"git config -f .lfsconfig remote.origin.lfsurl https://files.test/a; git config -f .lfsconfig remote.mirror.url https://ignored.test/a")...)
+	expectHosts(t, box, shell.Bash, map[string]string{
+		"git lfs push origin main":                                       "files.test",
+		"git lfs pre-push https://forge.test/team/app.git":               "files.test",
+		"GIT_LFS_SKIP_PUSH=1 git lfs pre-push origin":                    "",
+		"git-lfs push mirror main":                                       "public.test",
+		"git config lfs.url https://other.test/a; git lfs push mirror x": "other.test",
+		"./make >.lfsconfig; git lfs push mirror main":                   "?",
+		"git lfs pull mirror":                                            "",
+	})
+}
+
 func TestTerminalInputIsJudgedWhereItIsLiteral(t *testing.T) {
 	t.Parallel()
 	box := pushcases.NewSandbox(t, twoRemotes...)
@@ -150,6 +165,7 @@ func TestNothingIsExecutedOrWritten(t *testing.T) {
 	for _, command := range []string{
 		"git push mirror $(~/program) <(~/program) >out",
 		"git x",
+		"git lfs push mirror main",
 		"rm -rf .git README.md; git init; mkdir new; git remote add a https://public.test/a",
 		"git config --global a.b c; git checkout -b topic; git push --recurse-submodules=on-demand mirror",
 		"GIT_SSH_COMMAND=~/program git push public.test:a",

@@ -26,6 +26,7 @@ const (
 	envParameters = "GIT_CONFIG_PARAMETERS"
 	envAskpass    = "GIT_ASKPASS"
 	envPrompt     = "GIT_TERMINAL_PROMPT"
+	envProxy      = "GIT_PROXY_COMMAND"
 	envSSH        = "GIT_SSH"
 	envSSHCommand = "GIT_SSH_COMMAND"
 
@@ -160,6 +161,7 @@ func (i *Installer) install(ctx context.Context, env []string) (map[string]strin
 		envExecPath:       dir,
 		envParameters:     strings.TrimSpace(lookup(env, envParameters) + " " + include(i.Service)),
 		envAskpass:        programFile(dir, nameAskpass),
+		envProxy:          programFile(dir, nameProxy),
 		envPrompt:         "0",
 		"GCM_INTERACTIVE": "never",
 	}

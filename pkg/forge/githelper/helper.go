@@ -2,10 +2,10 @@
 // git gets the project's token and cannot push where the project may not.
 //
 // GIT_EXEC_PATH is pointed at a folder of links to git's own programs, in
-// which the HTTP transports, ssh and a credential helper are links to us. Git
-// also puts that folder first on the PATH of whatever it starts. The helpers
-// see the final address and the direction of each transfer, whatever script,
-// hook or configuration led to it.
+// which the HTTP transports, ssh, Git LFS, a proxy for git:// and a credential
+// helper are links to us. Git also puts that folder first on the PATH of
+// whatever it starts. The helpers see the final address and the direction of
+// each transfer, whatever script, hook or configuration led to it.
 package githelper
 
 import (
@@ -33,7 +33,9 @@ const (
 	nameOtherSSH   = "git-ssh-" + forge.CredentialHelper
 	namesSSH       = "ssh plink tortoiseplink " + nameOtherSSH
 	namesTransport = "git-remote-http git-remote-https git-remote-ftp git-remote-ftps"
-	helperNames    = nameCredential + " " + nameAskpass + " " + namesSSH + " " + namesTransport
+	nameProxy      = "git-proxy-" + forge.CredentialHelper
+	nameLFS        = "git-lfs"
+	helperNames    = nameCredential + " " + nameAskpass + " " + namesSSH + " " + namesTransport + " " + nameProxy + " " + nameLFS
 )
 
 // exitFatal is the code with which git's own programs die.
@@ -77,6 +79,10 @@ func (h helper) run(ctx context.Context, args []string) error {
 		return h.credential(ctx, args[1:])
 	case h.name == nameAskpass:
 		return askpass(ctx, args[1:])
+	case h.name == nameProxy:
+		return h.proxy(ctx, args[1:])
+	case h.name == nameLFS:
+		return h.lfs(ctx, args[1:])
 	case argv.Among(h.name, namesSSH):
 		return h.ssh(ctx, args[1:])
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"dsh-workbench/pkg/policy/argv"
@@ -44,8 +45,13 @@ func linkFolder(parent, execPath, executable string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	names := strings.Fields(helperNames)
+	if _, err := findLFS(execPath); err != nil {
+		// Hooks take its presence to mean that it is installed.
+		names = slices.DeleteFunc(names, func(name string) bool { return name == nameLFS })
+	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, execPath, executable, helperNames, entries)
+	fmt.Fprintln(hash, execPath, executable, names, entries)
 	if info, err := os.Stat(executable); err == nil && runtime.GOOS == "windows" {
 		fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano()) // copies do not follow an upgrade
 	}
@@ -62,7 +68,7 @@ func linkFolder(parent, execPath, executable string) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(draft)
-	if err := fill(draft, execPath, executable, entries); err != nil {
+	if err := fill(draft, execPath, executable, entries, names); err != nil {
 		return "", err
 	}
 	if err := os.Rename(draft, dir); err != nil && realExecPath(dir) != execPath {
@@ -71,7 +77,7 @@ func linkFolder(parent, execPath, executable string) (string, error) {
 	return dir, nil
 }
 
-func fill(dir, execPath, executable string, entries []os.DirEntry) error {
+func fill(dir, execPath, executable string, entries []os.DirEntry, names []string) error {
 	for _, entry := range entries {
 		if !argv.Among(argv.Program(entry.Name()), helperNames) {
 			if err := mirror(filepath.Join(execPath, entry.Name()), filepath.Join(dir, entry.Name()), entry.IsDir()); err != nil {
@@ -80,7 +86,7 @@ func fill(dir, execPath, executable string, entries []os.DirEntry) error {
 		}
 	}
 	source := executable
-	for name := range strings.FieldsSeq(helperNames) {
+	for _, name := range names {
 		link := programFile(dir, name)
 		if os.Symlink(executable, link) != nil && os.Link(source, link) != nil {
 			if err := copyFile(executable, link); err != nil {

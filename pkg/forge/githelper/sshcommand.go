@@ -26,18 +26,23 @@ func wrapSSH(ctx context.Context, env []string, dir string, ours map[string]stri
 }
 
 // wrappableSSHSetting returns the global core.sshCommand if it needs wrapping.
-// Where includes can vary it by folder it is left alone, as the wrapper could
+// Where an include varies it by folder it is left alone, as the wrapper could
 // not find the right one for a clone.
-func wrappableSSHSetting(ctx context.Context, env []string) (command string) {
-	settings, _ := askGit(ctx, env, "config", "--get-regexp", `^(core\.sshcommand|includeif\..*)$`)
-	for line := range strings.Lines(settings) {
-		var ok bool
-		if command, ok = strings.CutPrefix(strings.TrimSpace(line), "core.sshcommand "); !ok {
-			return ""
-		}
-	}
+func wrappableSSHSetting(ctx context.Context, env []string) string {
+	command, _ := askGit(ctx, env, "config", "--get", "core.sshCommand")
 	if !bypassesUs(firstWord(command)) {
 		return ""
+	}
+	// Each record is an origin, then a key and a value.
+	includes, _ := askGit(ctx, env, "config", "--null", "--show-origin", "--type=path", "--get-regexp", `^includeif\..*\.path$`)
+	for fields := strings.Split(includes, "\x00"); len(fields) > 1; fields = fields[2:] {
+		_, file, _ := strings.Cut(fields[1], "\n")
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(filepath.Dir(strings.TrimPrefix(fields[0], "file:")), file)
+		}
+		if varies, _ := askGit(ctx, env, "config", "--file", file, "--includes", "--get-regexp", `^(core\.sshcommand|includeif\..*)$`); varies != "" {
+			return ""
+		}
 	}
 	return command
 }

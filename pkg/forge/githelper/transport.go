@@ -20,9 +20,19 @@ func (h helper) transport(ctx context.Context, args []string) error {
 		return errors.New(h.name + " is started by git, with a remote and an address")
 	}
 	cmd := exec.CommandContext(ctx, filepath.Join(realExecPath(h.dir), h.name), args...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	// Coming last again, our settings also drop a helper given with "git -c", which would save our token.
 	cmd.Env = append(os.Environ(), envParameters+"="+strings.TrimSpace(os.Getenv(envParameters)+" "+include(h.client.Offline)))
+	return runFed(cmd, func(to io.Writer) error {
+		return relayRequests(to, quietStdin(), func() error {
+			return h.checkPush(ctx, question(address.Parse(args[len(args)-1])))
+		})
+	})
+}
+
+// runFed runs a program that answers git itself, and gets git's requests from
+// feed. An error from feed is a denial, and counts before the program's own.
+func runFed(cmd *exec.Cmd, feed func(io.Writer) error) error {
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	requests, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -33,9 +43,7 @@ func (h helper) transport(ctx context.Context, args []string) error {
 	denial := make(chan error, 1)
 	go func() {
 		defer requests.Close()
-		denial <- relayRequests(requests, quietStdin(), func() error {
-			return h.checkPush(ctx, question(address.Parse(args[len(args)-1])))
-		})
+		denial <- feed(requests)
 	}()
 	err = cmd.Wait()
 	select {
@@ -43,7 +51,7 @@ func (h helper) transport(ctx context.Context, args []string) error {
 		if denied != nil {
 			return denied
 		}
-	default: // the transport has ended while git's side is still open
+	default: // the program has ended while git's side is still open
 	}
 	return err
 }

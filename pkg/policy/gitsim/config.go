@@ -49,6 +49,8 @@ func (c config) get(key string) string {
 	return value
 }
 
+func isTrue(value string) bool { return argv.Among(strings.ToLower(value), "true yes on 1") }
+
 // subsections returns the names X for which some section.X.key is set.
 func (c config) subsections(section string) []string {
 	var names []string
@@ -83,7 +85,7 @@ func canonicalKey(key string) string {
 // routes reports whether a key can bear on where a push goes.
 func routes(key string) bool {
 	section, _, _ := splitKey(key)
-	return !shell.Known(section) || argv.Among(section, "remote branch url alias include includeif")
+	return !shell.Known(section) || argv.Among(section, "remote branch url lfs alias include includeif")
 }
 
 var errEdited = errors.New("the same command changes git's configuration in a way that cannot be followed")

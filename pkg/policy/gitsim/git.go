@@ -107,8 +107,10 @@ func (g *invocation) subcommand(name string) func([]string) shell.Status {
 		return g.push
 	case "send-pack", "http-push":
 		return g.sendPack
-	case "subtree", "lfs":
-		return g.extensionPush
+	case "subtree":
+		return g.subtree
+	case "lfs":
+		return g.lfs
 	case "remote":
 		return g.remote
 	case "config":

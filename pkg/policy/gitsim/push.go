@@ -90,7 +90,7 @@ func (c config) recursion(args argv.Args) (mode string) {
 		case "push.recursesubmodules":
 			mode = s.value
 		case "submodule.recurse":
-			if mode = "no"; argv.Among(strings.ToLower(s.value), "true yes on 1") {
+			if mode = "no"; isTrue(s.value) {
 				mode = "on-demand"
 			}
 		}
@@ -132,8 +132,7 @@ func (g *invocation) sendPack(args []string) shell.Status {
 	return g.p.ReadOnly()
 }
 
-// extensionPush plays "git subtree push" and "git lfs push".
-func (g *invocation) extensionPush(args []string) shell.Status {
+func (g *invocation) subtree(args []string) shell.Status {
 	parsed := argv.Parse(args, "-P -m -b --prefix --message --branch --annotate --onto")
 	if parsed.Operand(0) != "push" || len(parsed.Operands) < 2 {
 		return g.p.Opaque()

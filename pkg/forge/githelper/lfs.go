@@ -1,0 +1,54 @@
+package githelper
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"dsh-workbench/pkg/policy"
+	"dsh-workbench/pkg/policy/argv"
+	"dsh-workbench/pkg/policy/shell"
+)
+
+// lfs stands before Git LFS, which makes its own HTTP requests.
+func (h helper) lfs(ctx context.Context, args []string) error {
+	program, err := findLFS(realExecPath(h.dir))
+	if err != nil {
+		return err
+	}
+	if parsed := argv.Parse(args, ""); argv.Among(parsed.Operand(0), "push pre-push") {
+		if err := h.checkUpload(ctx, parsed.Operand(0), parsed.Operand(1)); err != nil {
+			return err
+		}
+	}
+	return handOver(ctx, append([]string{program}, args...))
+}
+
+// checkUpload has the first layer work out the address, now that nothing is unknown.
+func (h helper) checkUpload(ctx context.Context, verb, remote string) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	command := shell.Command{Text: "git lfs " + verb + " -- " + shell.Quote(remote), Dir: dir, Env: os.Environ()}
+	for _, to := range new(policy.Analyzer).Inspect(ctx, command).Destinations {
+		if to.Address.Scheme == "ssh" {
+			continue // it asks through ssh, where the real host is known
+		}
+		q := question(to.Address, nil)
+		q.Unknown = to.Unknown
+		if err := h.checkPush(ctx, q); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findLFS looks where git would have.
+func findLFS(execPath string) (string, error) {
+	if program, err := exec.LookPath(filepath.Join(execPath, nameLFS)); err == nil {
+		return program, nil
+	}
+	return findElsewhere(nameLFS)
+}

@@ -1,0 +1,81 @@
+package gitsim
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dsh-workbench/pkg/policy/argv"
+	"dsh-workbench/pkg/policy/shell"
+)
+
+// lfs plays "git lfs push" and its hook, whose uploads need not go to the remote's host.
+func (g *invocation) lfs(args []string) shell.Status {
+	parsed := argv.Parse(args, "")
+	verb, remote := parsed.Operand(0), parsed.Operand(1)
+	skip, _ := g.p.Getenv("GIT_LFS_SKIP_PUSH")
+	if !argv.Among(verb, "push pre-push") || remote == "" || verb == "pre-push" && isTrue(skip) {
+		return g.p.Opaque()
+	}
+	c, ok := g.pushConfig(remote)
+	if !ok {
+		return g.p.ReadOnly()
+	}
+	if verb == "pre-push" {
+		remote = c.remoteAt(remote)
+	}
+	g.found(Push, c, slices.Concat(g.lfsConfig(), c).uploadURL(remote))
+	return g.p.ReadOnly()
+}
+
+// remoteAt returns the name of a remote that has the address, or else the address.
+func (c config) remoteAt(url string) string {
+	for _, remote := range c.remotes() {
+		if slices.Equal(c.pushURLs(remote), []string{url}) {
+			return remote
+		}
+	}
+	return url
+}
+
+// uploadURL follows Git LFS, for which, unlike git, the last value of a key
+// counts, and pushInsteadOf applies to every address.
+func (c config) uploadURL(remote string) string {
+	of := func(name string) string { return c.get("remote." + remote + "." + name) }
+	url := cmp.Or(c.get("lfs.pushurl"), c.get("lfs.url"), of("lfspushurl"), of("lfsurl"), of("pushurl"), of("url"), remote)
+	if rewritten, matched := c.rewrite(url, "pushinsteadof"); matched {
+		return rewritten
+	}
+	return c.insteadOf([]string{url})[0]
+}
+
+// lfsConfig returns the addresses that Git LFS takes from .lfsconfig: the file,
+// or else its copy in the index or in HEAD.
+func (g *invocation) lfsConfig() (c config) {
+	const name = ".lfsconfig"
+	sources := [][]string{{"--blob", ":" + name}, {"--blob", "HEAD:" + name}}
+	if file := filepath.Join(g.repo.top, name); g.repo.top != "" {
+		if kind, written := g.p.Stat(file); kind != shell.Missing && written {
+			return config{{"lfs.pushurl", shell.Unknown}}
+		} else if kind != shell.Missing {
+			sources = [][]string{{"--file", file}}
+		}
+	}
+	gitDir, _ := g.configSource()
+	for _, source := range sources {
+		// Reading the index would otherwise start the repository's monitor.
+		listing, err := g.ask(gitDir, slices.Concat([]string{"-c", "core.fsmonitor=", "config", "--list", "--null"}, source)...)
+		if err != nil {
+			continue
+		}
+		for record := range strings.SplitSeq(listing, "\x00") {
+			key, value, _ := strings.Cut(record, "\n")
+			if section, _, last := splitKey(key); argv.Among(section+"."+last, "lfs.url lfs.pushurl remote.lfsurl") {
+				c = append(c, setting{key, value})
+			}
+		}
+		break
+	}
+	return c
+}
