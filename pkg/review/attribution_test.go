@@ -29,7 +29,7 @@ func TestChangesCarryTheirAuthor(t *testing.T) {
 		}
 		log, err := r.Log(r.t.Context(), Query{Dir: r.root, Paths: []string{"a"}})
 		r.check(err)
-		if len(log) != 2 || log[0].Author != (Author{"A", 2, "c2", "bash"}) {
+		if len(log) != 2 || log[0].Author != (Author{Session: "A", Turn: 2, Call: "c2", Tool: "bash"}) {
 			r.t.Fatalf("got %+v", log)
 		}
 		if original, err := r.Show(r.t.Context(), log[1].Before); err != nil || string(original) != numbered(4000, nil) {

@@ -2,7 +2,6 @@ package review
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -66,19 +65,6 @@ func TestAddedFileStaysUntilItsSourceIsBack(t *testing.T) {
 			t.Errorf("%s: got %+v", name, outcome)
 		}
 		r.holds("b", copied)
-	}
-}
-
-func TestRunningAFileDoesNotNameIt(t *testing.T) {
-	dir := disk.RealPath(t.TempDir())
-	for command, want := range map[string]bool{
-		`python app.py`: false, `nohup node --watch ./app.py &`: false, `tail -f app.py`: false, `./app.py`: false, `go run app.py`: false,
-		`python fix.py app.py`: true, `cat x >app.py`: true, `pytest; black app.py`: true, `bash -c "sed -i s/a/b/ app.py"`: true,
-		`{"path":"app.py"}`: true,
-	} {
-		if got := namer(command, dir)(filepath.Join(dir, "app.py")); got != want {
-			t.Errorf("%s: got %v", command, got)
-		}
 	}
 }
 

@@ -44,7 +44,7 @@ func inParallel(ctx context.Context, count int, size func(int) int64, work func(
 	return group.Wait()
 }
 
-// both runs two pieces of work at once.
-func both(ctx context.Context, work ...func() error) error {
+// atOnce runs a few pieces of work side by side.
+func atOnce(ctx context.Context, work ...func() error) error {
 	return inParallel(ctx, len(work), func(int) int64 { return 0 }, func(i int) error { return work[i]() })
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/weave"
 )
 
 const (
@@ -134,35 +132,19 @@ const dropFinishedPaths = `
 	DROP TABLE needed`
 
 func (w *workspace) shorten(ctx context.Context, path string, steps []step, undoable map[int64]bool, cutoff int64) error {
-	h, err := w.loadHistory(ctx, path, steps, source{recordedOnly: true})
+	h, err := w.loadTimeline(ctx, path, steps, source{recordedOnly: true})
 	if err != nil {
 		return err
 	}
-	needs := func(m weave.Mark) bool { return m.Pending() || undoable[m.Accepted] || undoable[m.Rejected] }
-	if old := h.marksOf(func(s step) bool { return s.at < cutoff }); h.cancelsOut() {
-		h.form.Accept(old, weave.Moot)
-		h.text.Accept(old, weave.Moot)
-	}
-	start := min(h.form.Earliest(needs), h.text.Earliest(needs))
-	h.form.Forget(start)
-	h.text.Forget(start)
+	marked := commaList(h.Shorten(cutoff, undoable))
 	t := &transaction{w: w, verdict: Accept, bytes: w.blobs.NewBatch()}
 	m, err := t.newMove(ctx, h, nil)
 	if err != nil {
 		return err
 	}
-	marked := commaList(h.stepsWith(func(weave.Mark) bool { return true }))
 	return w.DB.Write(ctx, t.saveHistories([]*move{m}), store.Exec(
 		"DELETE FROM steps WHERE workspace = ? AND path = ? AND at < ? AND id <= ? AND instr(?, ',' || id || ',') = 0",
 		w.id, path, cutoff, h.through, marked))
-}
-
-// cancelsOut reports whether no session's steps change anything, as with a file made and removed again.
-func (h *history) cancelsOut() bool {
-	return !slices.ContainsFunc(h.steps, func(first step) bool {
-		own := h.marksOf(func(s step) bool { return s.Session == first.Session })
-		return len(h.form.Hunks(own))+len(h.text.Hunks(own)) > 0
-	})
 }
 
 // sweep deletes the bytes that nothing names, and gives their space back.

@@ -33,7 +33,7 @@ func (s *Service) RemoteJournal(call Call) remotefs.Journal {
 		var id int64
 		if err == nil {
 			err = w.locked(ctx, func() (err error) {
-				id, err = w.saveStepSynced(ctx, step{Author: authorOf(call), path: change.Path, pending: true, uncertain: true},
+				id, err = w.saveStepSynced(ctx, step{Author: authorOf(call), Path: change.Path, Pending: true, Uncertain: true},
 					snapshotOf(change.Before), snapshotOf(change.After))
 				return err
 			})
@@ -56,7 +56,7 @@ func (w *workspace) saveStepSynced(ctx context.Context, s step, before, after di
 	if err := errors.Join(batch.Add(ctx, before.Version, before.Data), batch.Add(ctx, after.Version, after.Data)); err != nil {
 		return 0, err
 	}
-	s.before, s.after = before.Version, after.Version
+	s.Before, s.After = before.Version, after.Version
 	err = w.DB.WriteSynced(ctx, batch.Flush, func(tx *sql.Tx) error {
 		return tx.QueryRow(insertStep+" RETURNING id", w.stepColumns(s)...).Scan(&id)
 	})
@@ -122,4 +122,12 @@ func (w *workspace) replaceRemote(ctx context.Context, path string, from, to con
 		}
 	}
 	return w.options.Remote.Swap(ctx, path, ends[0], ends[1])
+}
+
+// withoutUnmade drops the last steps if they were cut short before their write, as the host still holds what they began from.
+func withoutUnmade(steps []step, now content.Version) []step {
+	for len(steps) > 0 && steps[len(steps)-1].Uncertain && steps[len(steps)-1].Before == now {
+		steps = steps[:len(steps)-1]
+	}
+	return steps
 }

@@ -1,11 +1,18 @@
 // Package review records every change that an agent makes to files, and lets
 // the user accept it or take it back without losing anything else.
 //
-// Calls open captures (calls.go). What changes while one is open becomes a step
-// with its bytes before and after (sync.go, blame.go, named.go). A path's steps
-// are woven into its history (history.go), which gives the changes to show
-// (view.go) and the result of a decision (decide.go). Files are written only
-// through the journal (journal.go).
+// It has three parts, by the start of their files' names:
+//
+//   - record: calls open captures, and what changes while one is open becomes a
+//     step, with its bytes before and after. It starts at Begin and Finish.
+//   - read: a query selects steps, and each path's are woven into the changes
+//     to show. It starts at List and Diff.
+//   - decide: a planner turns a verdict into moves, which a transaction journals
+//     and writes. It starts at Decide and Undo.
+//
+// What needs no database is in the packages below: history and weave for one
+// file's past, tree and coverage for scans, checkouts and mentions for
+// attribution, content and disk for bytes, and patch for git's format.
 //
 // The database is the only shared state, so any number of processes may work on
 // one workspace; a lock file gives them turns.

@@ -6,9 +6,26 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/tree"
 )
+
+// fits says whether to read a file that was last seen as last. A change of the
+// limit must not look like a change of the file.
+func (s Settings) fits(last content.Version) func(disk.Stat) bool {
+	return func(stat disk.Stat) bool {
+		if last.Unread && last == stat.Unread() {
+			return false
+		}
+		return s.allows(stat.Size, last)
+	}
+}
+
+// allows applies the limit on a file's size. One that is kept already stays kept unless it grows.
+func (s Settings) allows(size int64, last content.Version) bool {
+	return size <= s.maxFileBytes() || last.Stored() && size <= last.Size
+}
 
 // Below this many new bytes, the disk is not asked how full it is.
 const negligibleBytes = 1 << 20
@@ -66,7 +83,7 @@ func (x *index) inOrderOfWorth(ctx context.Context, files []tree.Finding) (track
 		path := filepath.Join(x.root, f.Path)
 		dir := filepath.Dir(path)
 		if _, known := lists[dir]; !known {
-			lists[dir] = x.tracked.list(ctx, dir)
+			lists[dir] = x.tracked.List(ctx, dir)
 		}
 		if _, found := slices.BinarySearch(lists[dir], path); found {
 			tracked = append(tracked, f)

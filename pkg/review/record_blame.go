@@ -9,6 +9,7 @@ import (
 
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
+	"dsh-workbench/pkg/review/mentions"
 )
 
 // longCall is how long a call may run before the user is assumed to have gone back to their editor.
@@ -36,7 +37,7 @@ func (w *workspace) newBlame(ctx context.Context, suspect *capture, ready bool) 
 		if !c.opaque() {
 			b.claimed[c.path] = true
 		} else if ready {
-			c.names = namer(c.Command, cmp.Or(c.Dir, w.root))
+			c.names = mentions.In(c.Command, cmp.Or(c.Dir, w.root))
 			b.open = append(b.open, c)
 		}
 	}
@@ -76,13 +77,13 @@ func (b *blame) loadJobSteps(ctx context.Context, w *workspace) error {
 		}
 		steps, err := w.readSteps(ctx, `pending AND session = ? AND call = ?
 			AND NOT EXISTS (SELECT 1 FROM steps later WHERE (later.workspace, later.path) = (steps.workspace, steps.path) AND later.id > steps.id)
-			AND NOT EXISTS (SELECT 1 FROM histories h WHERE (h.workspace, h.path) = (steps.workspace, steps.path) AND through >= steps.id)`,
+			AND NOT EXISTS (SELECT 1 FROM histories h WHERE (h.workspace, h.Path) = (steps.workspace, steps.path) AND through >= steps.id)`,
 			c.Session, c.Call)
 		if err != nil {
 			return err
 		}
 		for _, s := range steps {
-			b.jobSteps[s.path] = s
+			b.jobSteps[s.Path] = s
 		}
 	}
 	return nil

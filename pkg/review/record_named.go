@@ -61,7 +61,7 @@ func (w *workspace) recordNamed(ctx context.Context, c *capture, uncertain bool)
 	steps, sightings := newFolders(c)
 	sightings = append(sightings, sighting{c.path, tree.EntryOf(seen)})
 	if seen.Version != c.before {
-		steps = append(steps, step{Author: c.Author, path: c.path, pending: true, uncertain: uncertain, before: c.before, after: seen.Version})
+		steps = append(steps, step{Author: c.Author, Path: c.path, Pending: true, Uncertain: uncertain, Before: c.before, After: seen.Version})
 	}
 	defer w.announce()
 	return w.DB.Write(ctx, batch.Flush, w.saveSightings(sightings...), w.saveSteps(steps), w.deleteCaptures(c), w.moveCaptures(c.path, seen.Version))
@@ -79,7 +79,7 @@ func newFolders(c *capture) (steps []step, sightings []sighting) {
 		dir = filepath.Dir(dir)
 		if stat, err := disk.Lstat(dir); err == nil && stat.Mode.IsDir() {
 			folder := content.Folder(stat.Mode)
-			steps = append(steps, step{Author: c.Author, path: dir, pending: true, after: folder})
+			steps = append(steps, step{Author: c.Author, Path: dir, Pending: true, After: folder})
 			sightings = append(sightings, sighting{dir, tree.Entry{Version: folder}})
 		}
 	}
@@ -97,20 +97,4 @@ func (w *workspace) keep(ctx context.Context, batch *content.Batch, path string,
 		return seen, err
 	}
 	return seen, batch.Add(ctx, seen.Version, seen.Data)
-}
-
-// fits says whether to read a file that was last seen as last. A change of the
-// limit must not look like a change of the file.
-func (s Settings) fits(last content.Version) func(disk.Stat) bool {
-	return func(stat disk.Stat) bool {
-		if last.Unread && last == stat.Unread() {
-			return false
-		}
-		return s.allows(stat.Size, last)
-	}
-}
-
-// allows applies the limit on a file's size. One that is kept already stays kept unless it grows.
-func (s Settings) allows(size int64, last content.Version) bool {
-	return size <= s.maxFileBytes() || last.Stored() && size <= last.Size
 }

@@ -1,6 +1,6 @@
 package review
 
-import "fmt"
+import "dsh-workbench/pkg/review/history"
 
 // A Status is what happened to a file.
 type Status string
@@ -39,44 +39,15 @@ type Change struct {
 	Restorable bool `json:"restorable"` // it can be rejected
 }
 
-// A HunkKind says what a Hunk covers.
-type HunkKind string
+// A Hunk is a part of a Change that can be decided on its own.
+type Hunk = history.Hunk
 
 // The kinds of hunk.
 const (
-	LinesHunk HunkKind = "lines"
-	ModeHunk  HunkKind = "mode"
-	FileHunk  HunkKind = "file" // all of a file that is added, deleted, renamed or not text
+	LinesHunk = history.LinesHunk
+	ModeHunk  = history.ModeHunk
+	FileHunk  = history.FileHunk
 )
-
-// A Hunk is a part of a Change that can be decided on its own. Lines count from
-// 1; an empty range starts at the line after it.
-type Hunk struct {
-	ID        string   `json:"id"`
-	Kind      HunkKind `json:"kind"`
-	OldStart  int      `json:"oldStart"`
-	OldLines  int      `json:"oldLines"`
-	NewStart  int      `json:"newStart"`
-	NewLines  int      `json:"newLines"`
-	Uncertain bool     `json:"uncertain,omitempty"`
-	Overlap   bool     `json:"overlap,omitempty"`
-
-	// OldText is the lines that it replaced, if the Query asked for them.
-	OldText []string `json:"-"`
-}
-
-// Place says where the hunk is in the file as it is now.
-func (h Hunk) Place() string {
-	switch {
-	case h.Kind == ModeHunk:
-		return "its mode"
-	case h.Kind == FileHunk && h.NewLines == 0:
-		return "the whole file"
-	case h.NewLines > 1:
-		return fmt.Sprintf("lines %d-%d", h.NewStart, h.NewStart+h.NewLines-1)
-	}
-	return fmt.Sprint("line ", h.NewStart)
-}
 
 // A Query selects pending changes.
 type Query struct {

@@ -1,4 +1,5 @@
-package review
+// Package mentions finds the files that a command names, and so is likely to write.
+package mentions
 
 import (
 	"path/filepath"
@@ -23,10 +24,10 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("\"[^\"]*\"|'[^']*'|>|[;&|(\n`]|[^\\s\"'`;&|<>()=,]+")
 })
 
-// namer returns a test for whether a command line names a path. It reads words,
+// In returns a test for whether a command line names a path. It reads words,
 // not syntax, so that it serves every shell and any tool's arguments. Relative
 // words count from dir, and from each folder that follows a cd.
-func namer(command, dir string) func(path string) bool {
+func In(command, dir string) func(path string) bool {
 	named := sync.OnceValue(func() map[string]bool {
 		n := naming{paths: map[string]bool{}, given: dir, start: disk.RealPath(dir)}
 		n.read(command, n.start)

@@ -15,6 +15,9 @@ import (
 	"dsh-workbench/pkg/review/disk"
 )
 
+// nameBytes of its hash name a version.
+const nameBytes = 6
+
 // A LogEntry is one write to a path: by a call, by the user's save, or by a reject.
 type LogEntry struct {
 	Author
@@ -40,7 +43,7 @@ func (s *Service) Log(ctx context.Context, q Query) ([]LogEntry, error) {
 		steps, err := w.writesTo(ctx, path)
 		for _, s := range slices.Backward(steps) {
 			entries = append(entries, LogEntry{
-				s.Author, time.UnixMilli(s.at), statusOf(s.before, s.after), s.pending, s.uncertain, versionName(s.before), versionName(s.after),
+				s.Author, time.UnixMilli(s.At), statusOf(s.Before, s.After), s.Pending, s.Uncertain, versionName(s.Before), versionName(s.After),
 			})
 		}
 		if err != nil || len(entries) > 0 {
@@ -59,9 +62,9 @@ func (w *workspace) writesTo(ctx context.Context, path string) ([]step, error) {
 		WHERE workspace = ? AND path = ? AND before <> after ORDER BY id`, []any{w.id, path}, func(rows *sql.Rows) error {
 		steps = append(steps, step{Author: Author{Tool: string(Reject)}})
 		s := &steps[len(steps)-1]
-		return rows.Scan(&s.at, &s.before, &s.after)
+		return rows.Scan(&s.At, &s.Before, &s.After)
 	})
-	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.At, b.At) })
 	return steps, err
 }
 
@@ -69,14 +72,14 @@ func versionName(version content.Version) string {
 	if !version.Stored() {
 		return ""
 	}
-	return hex.EncodeToString(version.Hash[:idBytes])
+	return hex.EncodeToString(version.Hash[:nameBytes])
 }
 
 // Show returns the bytes that a LogEntry names.
 func (s *Service) Show(ctx context.Context, name string) ([]byte, error) {
 	var hash []byte
 	prefix, err := hex.DecodeString(name)
-	if err == nil && len(prefix) >= idBytes {
+	if err == nil && len(prefix) >= nameBytes {
 		err = s.DB.Lookup(ctx, "SELECT hash FROM blobs WHERE hash >= ? ORDER BY hash LIMIT 1", []any{prefix}, &hash)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return nil, err

@@ -130,14 +130,14 @@ func (r *recording) attribute(ctx context.Context, path string, before content.V
 	if c == nil {
 		return nil, nil
 	}
-	s, err := r.discount(ctx, &step{Author: c.Author, path: path, pending: true, uncertain: uncertain, before: before, after: after.Version}, after)
-	if s == nil || !s.pending || err != nil {
+	s, err := r.discount(ctx, &step{Author: c.Author, Path: path, Pending: true, Uncertain: uncertain, Before: before, After: after.Version}, after)
+	if s == nil || !s.Pending || err != nil {
 		return s, err
 	}
-	if earlier := r.blame.jobSteps[path]; earlier.Author == c.Author && earlier.after == s.before {
-		s.id = earlier.id // or a job's log would be kept once for every call beside it
+	if earlier := r.blame.jobSteps[path]; earlier.Author == c.Author && earlier.After == s.Before {
+		s.ID = earlier.ID // or a job's log would be kept once for every call beside it
 	}
-	if s.before.Exists || !after.Version.IsFile() {
+	if s.Before.Exists || !after.Version.IsFile() {
 		return s, nil
 	}
 	origins, err := r.origins()

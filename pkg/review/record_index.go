@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"dsh-workbench/pkg/fswatch"
+	"dsh-workbench/pkg/review/coverage"
 	"dsh-workbench/pkg/review/tree"
 )
 
@@ -34,7 +35,7 @@ type index struct {
 	scanned      time.Time // when the last scan began
 	watcher      *fswatch.Watcher
 	repositories map[string]bool // folders that hold one, or lie in one
-	tracked      trackedFiles
+	tracked      coverage.Tracked
 	private      []string // the folders never to copy, from the root
 }
 
@@ -182,7 +183,7 @@ func (x *index) changedPaths(settings Settings) []string {
 	if !complete {
 		return []string{"."}
 	}
-	return slices.Concat(paths, reported, x.tracked.reconsider(x.root))
+	return slices.Concat(paths, reported, x.tracked.Reconsider(x.root))
 }
 
 func (x *index) startWatching() {
@@ -205,9 +206,16 @@ func (x *index) stopWatching() {
 // scan compares paths with the tree, and watches the folders that it enters.
 func (x *index) scan(ctx context.Context, paths []string) ([]tree.Finding, error) {
 	x.scanned = time.Now()
+	if x.private == nil {
+		x.private = coverage.PrivateUnder(x.root, x.options.Private)
+	}
+	rules := coverage.Rules{
+		Root: x.root, Private: x.private, Folders: x.settings.ExcludeFolders,
+		IsTracked: func(dir string) bool { return x.tracked.Holds(ctx, dir) },
+	}
 	var unwatchable atomic.Pointer[error]
 	scanner := tree.Scanner{
-		Root: x.root, Tree: x.tree, Seen: &x.seen, Skips: x.exclusions(ctx).skips,
+		Root: x.root, Tree: x.tree, Seen: &x.seen, Skips: rules.Skips,
 		Retry: func(e tree.Entry) bool { return x.hasRoomFor(e.Stat) },
 		Enter: func(dir string) {
 			if x.watcher != nil && unwatchable.Load() == nil {

@@ -36,7 +36,7 @@ func (x *index) originsOf(ctx context.Context, found []tree.Finding) func() (*or
 	return sync.OnceValues(func() (*origins, error) {
 		steps, err := x.readSteps(ctx, "pending AND uncertain")
 		for _, s := range steps {
-			relative, _ := disk.Within(x.root, s.path)
+			relative, _ := disk.Within(x.root, s.Path)
 			o.doubtful[relative] = true
 		}
 		return o, err
@@ -46,14 +46,14 @@ func (x *index) originsOf(ctx context.Context, found []tree.Finding) func() (*or
 // judge marks a step that adds a file which was moved there: from a path whose
 // own change is uncertain, or from a place of which there is no copy.
 func (o *origins) judge(s *step, stat disk.Stat, began time.Time) {
-	if source := cmp.Or(o.byInode[stat.Inode], o.byHash[s.after.Hash]); source != "" {
-		s.uncertain = s.uncertain || o.doubtful[source]
+	if source := cmp.Or(o.byInode[stat.Inode], o.byHash[s.After.Hash]); source != "" {
+		s.Uncertain = s.Uncertain || o.doubtful[source]
 		return
 	}
 	slack := birthSlack
 	if o.hidden {
 		slack = disk.FineTick
 	}
-	born, known := disk.Born(s.path)
-	s.movedIn = known && began.Sub(born) > slack
+	born, known := disk.Born(s.Path)
+	s.MovedIn = known && began.Sub(born) > slack
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 )
 
@@ -20,9 +19,6 @@ type scope struct {
 	paths   []string          // those selected, in order
 	renames map[rename]string // each half to the other's path
 }
-
-// A rename is one session's half of a renamed file.
-type rename struct{ session, path string }
 
 // find returns the workspace for a query, or nil if no agent has worked there.
 func (s *Service) find(ctx context.Context, q Query) (*workspace, error) {
@@ -138,77 +134,20 @@ func (sc *scope) bySession(session string) func(step) bool {
 func (sc *scope) weight(paths []string) (bytes int64) {
 	for _, path := range paths {
 		for _, s := range sc.steps[path] {
-			bytes = max(bytes, 2*(s.before.Size+s.after.Size))
+			bytes = max(bytes, 2*(s.Before.Size+s.After.Size))
 		}
 	}
 	return bytes
 }
 
-// findRenames pairs each file that a session deleted with one that it created
-// with the same bytes, preferring one of the same name.
-func (sc *scope) findRenames() {
-	type identity struct {
-		session, name string
-		hash          content.Hash
-	}
-	var added []identity
-	deleted := map[identity][]string{}
-	for _, path := range slices.Sorted(maps.Keys(sc.steps)) {
-		for _, session := range sc.sessions(path) {
-			steps := slices.DeleteFunc(slices.Clone(sc.steps[path]), func(s step) bool { return !sc.bySession(session)(s) })
-			first, last := steps[0], steps[len(steps)-1].after
-			if first.before.Stored() && first.before.Size > 0 && !last.Exists {
-				for _, name := range []string{filepath.Base(path), ""} {
-					key := identity{session, name, first.before.Hash}
-					deleted[key] = append(deleted[key], path)
-				}
-			} else if !first.before.Exists && first.after.Stored() && last.Stored() {
-				added = append(added, identity{session, path, first.after.Hash})
-			}
-		}
-	}
-	sc.renames = map[rename]string{}
-	for _, nameOf := range []func(string) string{filepath.Base, func(string) string { return "" }} {
-		for _, file := range added {
-			key, to := identity{file.session, nameOf(file.name), file.hash}, rename{file.session, file.name}
-			for ; len(deleted[key]) > 0 && sc.renames[to] == ""; deleted[key] = deleted[key][1:] {
-				if from := (rename{file.session, deleted[key][0]}); sc.renames[from] == "" {
-					sc.renames[from], sc.renames[to] = to.path, from.path
-				}
-			}
-		}
-	}
-}
-
-// groups returns the selected paths in sets that must be looked at together: the halves of renames.
-func (sc *scope) groups() (groups [][]string) {
-	grouped := map[string]bool{}
-	for _, path := range sc.paths {
-		if grouped[path] {
-			continue
-		}
-		group := []string{path}
-		for index := 0; index < len(group); index++ {
-			grouped[group[index]] = true
-			for _, session := range sc.sessions(group[index]) {
-				if other := sc.renames[rename{session, group[index]}]; other != "" {
-					group = appendNew(group, other)
-				}
-			}
-		}
-		groups = append(groups, group)
-	}
-	return groups
-}
-
 // eachGroup loads the selected histories in parallel, and gathers what work makes of each group, in order.
-func eachGroup[T any](ctx context.Context, sc *scope, from source, work func([]*history) ([]T, error)) ([]T, error) {
+func eachGroup[T any](ctx context.Context, sc *scope, from source, work func([]*timeline) ([]T, error)) ([]T, error) {
 	groups := sc.groups()
 	results := make([][]T, len(groups))
 	err := inParallel(ctx, len(groups), func(i int) int64 { return sc.weight(groups[i]) }, func(i int) (err error) {
-		histories := make([]*history, len(groups[i]))
+		histories := make([]*timeline, len(groups[i]))
 		for index, path := range groups[i] {
-			if histories[index], err = sc.loadHistory(ctx, path, sc.steps[path], from); err != nil {
+			if histories[index], err = sc.loadTimeline(ctx, path, sc.steps[path], from); err != nil {
 				return err
 			}
 		}

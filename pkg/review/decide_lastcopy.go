@@ -20,15 +20,15 @@ func (p *planner) holdLastCopies(moves []*move) {
 	lostBytes, lostBy := map[content.Hash]bool{}, map[Author]bool{}
 	for _, left := range p.left {
 		for _, s := range p.steps[left.Location] {
-			if s.before.IsFile() && s.before.Size > 0 && left.Cause != CauseUncertain {
-				lostBytes[s.before.Hash] = true
-				lostBy[s.Author] = lostBy[s.Author] || s.before.Unread && !s.after.Exists
+			if s.Before.IsFile() && s.Before.Size > 0 && left.Cause != CauseUncertain {
+				lostBytes[s.Before.Hash] = true
+				lostBy[s.Author] = lostBy[s.Author] || s.Before.Unread && !s.After.Exists
 			}
 		}
 	}
 	for _, m := range moves {
 		steps := p.steps[m.path]
-		if m.removesFile() && slices.ContainsFunc(steps, func(s step) bool { return lostBytes[s.after.Hash] || lostBy[s.Author] }) {
+		if m.removesFile() && slices.ContainsFunc(steps, func(s step) bool { return lostBytes[s.After.Hash] || lostBy[s.Author] }) {
 			m.failure = errLastCopy
 		}
 	}

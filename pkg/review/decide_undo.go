@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"dsh-workbench/internal/store"
+	"dsh-workbench/pkg/review/history"
 )
 
 // ErrNothingToUndo reports a workspace without decisions.
@@ -85,7 +86,7 @@ func (t *transaction) undo(ctx context.Context, outcome *Outcome) (err error) {
 	if err != nil {
 		return err
 	}
-	moves, err := eachGroup(ctx, sc, from, func(group []*history) ([]*move, error) {
+	moves, err := eachGroup(ctx, sc, from, func(group []*timeline) ([]*move, error) {
 		m, err := t.undoPath(ctx, group[0])
 		return []*move{m}, err
 	})
@@ -102,14 +103,11 @@ func (e overlapError) Error() string {
 	return "later edits overlap it at " + e.places + ". Take those back first"
 }
 
-func (t *transaction) undoPath(ctx context.Context, h *history) (*move, error) {
-	refused := &move{path: h.path, folder: h.onlyFolder(), before: h.current, after: h.current}
-	var overlaps []piece
-	if len(h.form.Undo(t.decision)) > 0 || h.current.Unread && t.verdict == Reject {
-		overlaps = append(overlaps, piece{Hunk: Hunk{Kind: FileHunk}})
-	}
-	for _, part := range h.text.Undo(t.decision) {
-		overlaps = append(overlaps, piece{Hunk: Hunk{Kind: LinesHunk, NewStart: part.Start + 1, NewLines: len(part.New)}})
+func (t *transaction) undoPath(ctx context.Context, h *timeline) (*move, error) {
+	refused := &move{path: h.Path, folder: h.OnlyFolder(), before: h.Current, after: h.Current}
+	overlaps := h.Undo(t.decision)
+	if h.Current.Unread && t.verdict == Reject {
+		overlaps = []history.Piece{{Hunk: Hunk{Kind: FileHunk}}}
 	}
 	if len(overlaps) == 0 {
 		return t.newMove(ctx, h, nil)

@@ -12,7 +12,6 @@ import (
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/gitrepo"
 	"dsh-workbench/pkg/review/checkouts"
-	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/tree"
 )
@@ -80,54 +79,4 @@ func (w *workspace) firstCallBegan(ctx context.Context) time.Time {
 	}
 	// Git reads a coarser clock.
 	return slices.MinFunc(open, func(a, b *capture) int { return a.Began.Compare(b.Began) }).Began.Add(-disk.FineTick)
-}
-
-// checkoutTool marks the steps that say what git put in a new working tree.
-// They are never pending: they show in the log, and tell whose the tree is.
-const checkoutTool = "git checkout"
-
-// discount takes git's part out of a step. It returns nil if nothing is left of it.
-func (r *recording) discount(ctx context.Context, s *step, after disk.Snapshot) (*step, error) {
-	if !s.after.Exists && underAny(s.path, r.removed) {
-		if brought, err := r.checkedOut(); err != nil || brought[checkout{s.Session, s.path, s.before}] {
-			return nil, err // the session has cleared away a working tree of its own
-		}
-	}
-	if !r.moved.Reach(s.path) {
-		return s, nil
-	}
-	start := checkouts.File{Version: s.after} // folders come and go with git's files
-	if s.before.IsFile() || s.after.IsFile() {
-		if start = (checkouts.File{Version: s.before}); s.before.Stored() {
-			var err error
-			if start.Data, err = r.blobs.Get(ctx, s.before.Hash); err != nil {
-				return nil, err
-			}
-		}
-		start = r.moved.Start(ctx, s.path, start, checkouts.File{Version: s.after, Data: after.Data})
-	}
-	switch {
-	case start.Version != s.after:
-		s.before = start.Version
-		return s, r.bytes.Add(ctx, start.Version, start.Data)
-	case r.moved.InNew(s.path) && !s.before.Exists:
-		s.Tool, s.pending, s.uncertain = checkoutTool, false, false
-		return s, nil
-	}
-	return nil, nil
-}
-
-// A checkout is a version that git put in a working tree which a session made.
-type checkout struct {
-	session, path string
-	version       content.Version
-}
-
-func (w *workspace) readCheckouts(ctx context.Context) (map[checkout]bool, error) {
-	steps, err := w.readSteps(ctx, "tool = ? AND NOT pending", checkoutTool)
-	brought := map[checkout]bool{}
-	for _, s := range steps {
-		brought[checkout{s.Session, s.path, s.after}] = true
-	}
-	return brought, err
 }

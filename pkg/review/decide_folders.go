@@ -27,15 +27,15 @@ func (p *planner) planFolders(ctx context.Context, moves []*move) ([]*move, erro
 	}
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(candidates))) { // inner folders first
 		steps := p.steps[dir]
-		if moved[dir] != nil || !slices.ContainsFunc(steps, func(s step) bool { return s.before.Mode.IsDir() || s.after.Mode.IsDir() }) {
+		if moved[dir] != nil || !slices.ContainsFunc(steps, func(s step) bool { return s.Before.Mode.IsDir() || s.After.Mode.IsDir() }) {
 			continue
 		}
-		h, err := p.loadHistory(ctx, dir, steps, p.from)
+		h, err := p.loadTimeline(ctx, dir, steps, p.from)
 		if err != nil {
 			return nil, err
 		}
-		if v := h.view(p.matches); len(v.pieces) > 0 && v.isFolder() && p.folderMayGo(v, parents[dir], moved) {
-			p.apply(v.pieces)
+		if v := h.view(p.matches); len(v.Pieces) > 0 && v.IsFolder() && p.folderMayGo(v, parents[dir], moved) {
+			p.apply(v.Pieces)
 			if moved[dir], err = p.newMove(ctx, h, nil); err != nil {
 				return nil, err
 			}
@@ -49,11 +49,11 @@ func (p *planner) folderMayGo(v *view, withItsFiles bool, moved map[string]*move
 	if p.Verdict == Accept {
 		return true
 	}
-	entries, _ := os.ReadDir(v.path) // if that fails, so will removing it
+	entries, _ := os.ReadDir(v.Path) // if that fails, so will removing it
 	emptied := !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		m := moved[filepath.Join(v.path, entry.Name())]
+		m := moved[filepath.Join(v.Path, entry.Name())]
 		return m == nil || m.after.Exists || m.failure != nil
 	})
-	doubtful := v.pieces[0].Uncertain && !p.Uncertain && !withItsFiles
-	return !v.pieces[0].Overlap && !doubtful && (v.old.version.Exists || emptied)
+	doubtful := v.Pieces[0].Uncertain && !p.Uncertain && !withItsFiles
+	return !v.Pieces[0].Overlap && !doubtful && (v.Old.Version.Exists || emptied)
 }

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"dsh-workbench/pkg/review/weave"
+	"dsh-workbench/pkg/review/history"
 )
 
 // A planner works out what a decision does to each path.
@@ -68,7 +67,7 @@ func (p *planner) checkTurn() error {
 }
 
 func (p *planner) run(ctx context.Context, outcome *Outcome) error {
-	moves, err := eachGroup(ctx, p.scope, p.from, func(group []*history) ([]*move, error) { return p.planGroup(ctx, group) })
+	moves, err := eachGroup(ctx, p.scope, p.from, func(group []*timeline) ([]*move, error) { return p.planGroup(ctx, group) })
 	if err = cmp.Or(err, p.checkFound()); err != nil {
 		return err
 	}
@@ -101,13 +100,13 @@ func (p *planner) checkFound() error {
 // A choice is the pieces of one file that a decision concerns.
 type choice struct {
 	file
-	pieces []piece
+	pieces []history.Piece
 	named  bool // by its own path or id, so that the user has confirmed it
 }
 
 // choose picks from a group, and says whose steps are concerned. Changes of
 // several sessions are taken together, so that they do not overlap each other.
-func (p *planner) choose(group []*history) (choices []choice, concerned func(step) bool) {
+func (p *planner) choose(group []*timeline) (choices []choice, concerned func(step) bool) {
 	whole, concerned := p.matches, p.matches
 	if len(p.IDs) > 0 {
 		var wholly, partly []string
@@ -115,7 +114,7 @@ func (p *planner) choose(group []*history) (choices []choice, concerned func(ste
 			c := f.change()
 			if p.claim(c.ID) || c.Hunks[0].Kind == FileHunk && p.claim(c.Hunks[0].ID) {
 				wholly = append(wholly, c.Session)
-			} else if pieces := slices.DeleteFunc(slices.Clone(f.pieces), func(part piece) bool { return !p.claim(part.ID) }); len(pieces) > 0 {
+			} else if pieces := slices.DeleteFunc(slices.Clone(f.Pieces), func(part history.Piece) bool { return !p.claim(part.ID) }); len(pieces) > 0 {
 				choices, partly = append(choices, choice{f, pieces, true}), append(partly, c.Session)
 			}
 		}
@@ -125,7 +124,7 @@ func (p *planner) choose(group []*history) (choices []choice, concerned func(ste
 	for _, f := range p.files(group, whole) {
 		c := choice{file: f, named: len(p.IDs) == 1}
 		for _, v := range f.views() {
-			c.pieces, c.named = append(c.pieces, v.pieces...), c.named || p.named[v.path] != ""
+			c.pieces, c.named = append(c.pieces, v.Pieces...), c.named || p.named[v.Path] != ""
 		}
 		choices = append(choices, c)
 	}
@@ -143,9 +142,9 @@ func (p *planner) claim(id string) bool {
 	return wanted
 }
 
-func (p *planner) planGroup(ctx context.Context, group []*history) (moves []*move, err error) {
+func (p *planner) planGroup(ctx context.Context, group []*timeline) (moves []*move, err error) {
 	choices, concerned := p.choose(group)
-	decided, notes := map[*history]bool{}, map[*history][]note{}
+	decided, notes := map[*timeline]bool{}, map[*timeline][]note{}
 	for _, c := range choices {
 		admitted := p.admit(c)
 		if admitted {
@@ -153,21 +152,20 @@ func (p *planner) planGroup(ctx context.Context, group []*history) (moves []*mov
 		}
 		for _, v := range c.views() {
 			if admitted && p.Verdict == Accept {
-				v.form.Accept(v.buried, p.decision)
-				v.text.Accept(v.buried, p.decision)
+				v.AcceptBuried(p.decision)
 			}
-			if decided[v.history] = decided[v.history] || admitted; admitted {
-				notes[v.history] = append(notes[v.history], c.notes(v)...)
+			if decided[v.timeline] = decided[v.timeline] || admitted; admitted {
+				notes[v.timeline] = append(notes[v.timeline], c.notes(v)...)
 			}
 		}
 	}
 	for _, h := range group {
 		if _, chosen := decided[h]; !chosen && (p.cancelledBetweenSessions(h, concerned) || goneFromHost(h, concerned)) {
-			p.noteFound(h.path)
+			p.noteFound(h.Path)
 		} else if !decided[h] {
 			continue
 		}
-		p.settleRest(h, concerned)
+		h.SettleRest(concerned, p.decision, p.Verdict == Accept)
 		m, err := p.newMove(ctx, h, notes[h])
 		if err != nil {
 			return nil, err
@@ -178,93 +176,24 @@ func (p *planner) planGroup(ctx context.Context, group []*history) (moves []*mov
 }
 
 // cancelledBetweenSessions reports a file that is listed, though the sessions together leave it as it was.
-func (p *planner) cancelledBetweenSessions(h *history, concerned func(step) bool) bool {
-	sessions := p.sessions(h.path)
+func (p *planner) cancelledBetweenSessions(h *timeline, concerned func(step) bool) bool {
+	sessions := p.sessions(h.Path)
 	return len(sessions) > 1 && slices.ContainsFunc(sessions, func(session string) bool {
-		return h.view(func(s step) bool { return s.Session == session && concerned(s) }).listed()
+		return h.view(func(s step) bool { return s.Session == session && concerned(s) }).Listed()
 	})
 }
 
 // goneFromHost reports a remote file that is listed by its last step, though the host has something else.
-func goneFromHost(h *history, concerned func(step) bool) bool {
-	return isRemote(h.path) && h.current != h.recorded && slices.ContainsFunc(h.steps, concerned)
+func goneFromHost(h *timeline, concerned func(step) bool) bool {
+	return isRemote(h.Path) && h.Current != h.recorded && slices.ContainsFunc(h.Steps, concerned)
 }
 
-// settleRest closes the steps once nothing of them shows. A reject leaves what
-// another session's edit hides: rejecting that edit brings it back into view.
-func (p *planner) settleRest(h *history, concerned func(step) bool) {
-	if len(h.view(concerned).pieces) > 0 {
-		return
-	}
-	alone := len(h.stepsWith(h.marksOf(func(s step) bool { return !concerned(s) }))) == 0
-	for _, w := range []*weave.Weave{h.form, h.text} {
-		if p.Verdict == Accept || alone {
-			w.Accept(h.marksOf(concerned), p.decision)
-		} else {
-			w.SettleCancelled(h.marksOf(concerned), p.decision)
-		}
-	}
-}
-
-func (p *planner) apply(pieces []piece) {
+func (p *planner) apply(pieces []history.Piece) {
 	for _, part := range pieces {
-		for _, hunk := range part.parts {
-			if p.Verdict == Reject {
-				hunk.Reject(p.decision)
-			} else {
-				hunk.Accept(func(m weave.Mark) bool { return slices.Contains(part.steps, m.Step) }, p.decision)
-			}
+		if p.Verdict == Reject {
+			part.Reject(p.decision)
+		} else {
+			part.Accept(p.decision)
 		}
 	}
-}
-
-// admit reports whether the choice can be carried out, and notes why if not.
-func (p *planner) admit(c choice) bool {
-	for _, v := range c.views() {
-		p.noteFound(v.path)
-	}
-	cause, why := p.obstacle(c)
-	if cause != "" {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.left = append(p.left, p.leave(c.path, cause, why))
-	}
-	return cause == ""
-}
-
-// noteFound notes that the decision's paths at or above path have led to a change.
-func (p *planner) noteFound(path string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for ; len(p.named) > 0 && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if given := p.named[path]; given != "" {
-			p.found[given] = true
-		}
-	}
-}
-
-func (w *workspace) leave(path string, cause Cause, why string) Left {
-	return Left{Path: w.display(path), Cause: cause, Message: w.display(path) + " is unchanged: " + why, Location: path}
-}
-
-func (p *planner) obstacle(c choice) (Cause, string) {
-	for _, v := range c.views() {
-		if p.busy[v.path] {
-			return CauseFailed, "the agent is writing it now; try again"
-		}
-		if why := v.unrestorable(); why != "" && p.Verdict == Reject {
-			return CauseUnrestorable, why
-		}
-	}
-	if p.Verdict == Accept {
-		return "", ""
-	}
-	if overlaps := slices.DeleteFunc(slices.Clone(c.pieces), func(part piece) bool { return !part.Overlap }); len(overlaps) > 0 && !p.Force {
-		return CauseOverlap, "later edits overlap the change at " + places(overlaps) + ", and would be lost. " +
-			"Reject its other hunks, edit it by hand, or force the reject, which can be undone"
-	}
-	if !c.named && !p.Uncertain && slices.ContainsFunc(c.pieces, func(part piece) bool { return part.Uncertain }) {
-		return CauseUncertain, "the change may be yours, not the agent's. Name the file, or confirm the uncertain changes"
-	}
-	return "", ""
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"dsh-workbench/internal/store"
+	"dsh-workbench/pkg/review/history"
 )
 
 // A notice names this many files, and this many places in each.
@@ -27,24 +28,23 @@ type note struct {
 func (c choice) notes(v *view) (notes []note) {
 	what := "put back as it was"
 	switch {
-	case len(c.pieces) < len(v.pieces):
+	case len(c.pieces) < len(v.Pieces):
 		what = "your change at " + places(c.pieces) + " was taken back; the rest stays"
 	case v.status() == Added:
 		what = "removed"
 	case v.status() == Deleted:
 		what = "restored"
 	}
-	for _, p := range v.pieces {
-		for _, id := range p.steps {
-			s, _ := v.step(id)
-			notes = appendNew(notes, note{s.Session, fmt.Sprintf("- %s: %s", v.w.display(v.path), what)})
+	for _, p := range v.Pieces {
+		for _, s := range p.Steps {
+			notes = appendNew(notes, note{s.Session, fmt.Sprintf("- %s: %s", v.timeline.w.display(v.Path), what)})
 		}
 	}
 	return notes
 }
 
 // places names where pieces are in the file as it is.
-func places(pieces []piece) string {
+func places(pieces []history.Piece) string {
 	var named []string
 	for _, p := range pieces[:min(len(pieces), maxPlaces)] {
 		named = appendNew(named, p.Place())

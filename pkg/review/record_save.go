@@ -37,7 +37,7 @@ func (s *Service) Save(ctx context.Context, workspace, path string, seen content
 }
 
 func (w *workspace) save(ctx context.Context, path string, before, after disk.Snapshot) error {
-	id, err := w.saveStepSynced(ctx, step{Author: Author{Tool: "save"}, path: path}, before, after)
+	id, err := w.saveStepSynced(ctx, step{Author: Author{Tool: "save"}, Path: path}, before, after)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/tree"
-	"dsh-workbench/pkg/review/weave"
 )
 
 // A transaction is one decision, or the undoing of one, on its way to disk.
@@ -58,16 +57,18 @@ func (w *workspace) newTransaction(ctx context.Context, verdict Verdict, reason 
 }
 
 // newMove returns the move to what h's weaves hold now, and stores the bytes of both ends.
-func (t *transaction) newMove(ctx context.Context, h *history, notes []note) (*move, error) {
-	m := &move{path: h.path, folder: h.onlyFolder() && notes == nil, before: h.current, after: h.current, through: h.through, notes: notes, pending: h.stepsWith(weave.Mark.Pending)}
+func (t *transaction) newMove(ctx context.Context, h *timeline, notes []note) (*move, error) {
+	m := &move{
+		path: h.Path, folder: h.OnlyFolder() && notes == nil, before: h.Current, after: h.Current,
+		through: h.through, notes: notes, pending: h.Undecided(),
+	}
 	if t.verdict == Reject {
-		result, ok := shapeOf(h.form.Lines(), h.text.Lines())
+		result, data, isText, ok := h.Result()
 		if !ok {
 			m.failure = overlapError{Hunk{Kind: FileHunk}.Place()}
 			return m, nil
 		}
-		var data []byte
-		if m.after, data = result.resolve(); result.isText {
+		if m.after = result; isText {
 			if err := t.bytes.Add(ctx, m.after, data); err != nil {
 				return nil, err
 			}
@@ -79,7 +80,7 @@ func (t *transaction) newMove(ctx context.Context, h *history, notes []note) (*m
 		}
 	}
 	var err error
-	m.weaves, err = h.pack()
+	m.weaves, err = h.Pack()
 	return m, err
 }
 

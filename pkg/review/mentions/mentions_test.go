@@ -1,0 +1,21 @@
+package mentions
+
+import (
+	"path/filepath"
+	"testing"
+
+	"dsh-workbench/pkg/review/disk"
+)
+
+func TestRunningAFileDoesNotNameIt(t *testing.T) {
+	dir := disk.RealPath(t.TempDir())
+	for command, want := range map[string]bool{
+		`python app.py`: false, `nohup node --watch ./app.py &`: false, `tail -f app.py`: false, `./app.py`: false, `go run app.py`: false,
+		`python fix.py app.py`: true, `cat x >app.py`: true, `pytest; black app.py`: true, `bash -c "sed -i s/a/b/ app.py"`: true,
+		`{"path":"app.py"}`: true,
+	} {
+		if got := In(command, dir)(filepath.Join(dir, "app.py")); got != want {
+			t.Errorf("%s: got %v", command, got)
+		}
+	}
+}

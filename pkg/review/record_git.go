@@ -1,0 +1,59 @@
+package review
+
+import (
+	"context"
+
+	"dsh-workbench/pkg/review/checkouts"
+	"dsh-workbench/pkg/review/content"
+	"dsh-workbench/pkg/review/disk"
+)
+
+// checkoutTool marks the steps that say what git put in a new working tree.
+// They are never pending: they show in the log, and tell whose the tree is.
+const checkoutTool = "git checkout"
+
+// discount takes git's part out of a step. It returns nil if nothing is left of it.
+func (r *recording) discount(ctx context.Context, s *step, after disk.Snapshot) (*step, error) {
+	if !s.After.Exists && underAny(s.Path, r.removed) {
+		if brought, err := r.checkedOut(); err != nil || brought[checkout{s.Session, s.Path, s.Before}] {
+			return nil, err // the session has cleared away a working tree of its own
+		}
+	}
+	if !r.moved.Reach(s.Path) {
+		return s, nil
+	}
+	start := checkouts.File{Version: s.After} // folders come and go with git's files
+	if s.Before.IsFile() || s.After.IsFile() {
+		if start = (checkouts.File{Version: s.Before}); s.Before.Stored() {
+			var err error
+			if start.Data, err = r.blobs.Get(ctx, s.Before.Hash); err != nil {
+				return nil, err
+			}
+		}
+		start = r.moved.Start(ctx, s.Path, start, checkouts.File{Version: s.After, Data: after.Data})
+	}
+	switch {
+	case start.Version != s.After:
+		s.Before = start.Version
+		return s, r.bytes.Add(ctx, start.Version, start.Data)
+	case r.moved.InNew(s.Path) && !s.Before.Exists:
+		s.Tool, s.Pending, s.Uncertain = checkoutTool, false, false
+		return s, nil
+	}
+	return nil, nil
+}
+
+// A checkout is a version that git put in a working tree which a session made.
+type checkout struct {
+	session, path string
+	version       content.Version
+}
+
+func (w *workspace) readCheckouts(ctx context.Context) (map[checkout]bool, error) {
+	steps, err := w.readSteps(ctx, "tool = ? AND NOT pending", checkoutTool)
+	brought := map[checkout]bool{}
+	for _, s := range steps {
+		brought[checkout{s.Session, s.Path, s.After}] = true
+	}
+	return brought, err
+}
