@@ -37,7 +37,7 @@ var sizes = []size{
 type inputs struct {
 	size
 	workspace, library, home string
-	files                    int    // in the workspace
+	files, libraryFiles      int
 	text                     string // of size.lines lines
 	host                     *sshd.Server
 	site                     *httptest.Server // serves text as a page, and takes the webhook
@@ -59,7 +59,10 @@ func newInputs(dir string, size size, host *sshd.Server) *inputs {
 	measure.Check(filepath.WalkDir(packages, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			in.files++
-			if strings.HasSuffix(path, ".js") && strings.Count(path, "node_modules") == 0 && measure.Must(entry.Info()).Size() > 0 {
+			if strings.HasPrefix(path, in.library) {
+				in.libraryFiles++
+			}
+			if strings.HasSuffix(path, ".js") && !strings.Contains(path, "node_modules") && measure.Must(entry.Info()).Size() > 0 {
 				scripts = append(scripts, path)
 			}
 		}

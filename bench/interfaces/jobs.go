@@ -22,9 +22,9 @@ type job struct {
 
 	denied   bool // the right reply is a failure
 	needed   bool // by later jobs, so the command line does it for an interface that cannot
-	ofHost   bool // it takes one of dsh's own tools, which the command line lacks
-	hasPeer  bool
-	endsTask bool
+	ofHost   bool // it rests on dsh's own read or edit, which the command line lacks
+	hasPeer  bool // dsh has the tool without the plugin
+	endsTask bool // and so must come last
 }
 
 // A group is jobs that are repeated together.
@@ -35,7 +35,7 @@ type group struct {
 
 func (in *inputs) groups() []group {
 	tree, text := fmt.Sprint(in.files, " files"), fmt.Sprintf("%d KB", len(in.text)/1000)
-	manual := filepath.Join(in.library, "手册.md")
+	manual, library := filepath.Join(in.library, "手册.md"), fmt.Sprint(in.libraryFiles, " files")
 	return []group{
 		{1, func(int) []job {
 			return []job{
@@ -60,10 +60,10 @@ func (in *inputs) groups() []group {
 		{5, func(round int) []job { return in.remoteJobs(round, text) }},
 		{9, in.forgeJobs},
 		{1, func(int) []job {
-			return []job{{name: "kb add", size: in.librarySize(), method: "page/kb/add", args: object{"path": in.library},
+			return []job{{name: "kb add", size: library, method: "page/kb/add", args: object{"path": in.library},
 				words: []string{"kb", "add", in.library}, want: "ndexed", needed: true}}
 		}},
-		{5, func(round int) []job { return in.kbJobs(round, manual, text) }},
+		{5, func(round int) []job { return in.kbJobs(round, manual, text, library) }},
 		{5, in.settingsJobs},
 		{1, func(int) []job {
 			return []job{{name: "Task's end to webhook", size: "in " + tree, want: `"status":"done"`, endsTask: true}}
@@ -80,8 +80,6 @@ func bash(name, size, command, want string) job {
 func edit(path string, round int) object {
 	return object{"file_path": path, "old_string": fmt.Sprintf("第%d条", round*10), "new_string": fmt.Sprintf("第%d款", round*10)}
 }
-
-func (in *inputs) librarySize() string { return fmt.Sprint(in.notes, " notes, and dsh's docs") }
 
 // reviewJobs leave the workspace as they found it.
 func (in *inputs) reviewJobs(int) []job {
@@ -123,8 +121,8 @@ func (in *inputs) forgeJobs(int) []job {
 	}
 }
 
-func (in *inputs) kbJobs(round int, manual, size string) []job {
-	url, library := fmt.Sprint(in.site.URL, "/page", round), in.librarySize()
+func (in *inputs) kbJobs(round int, manual, size, library string) []job {
+	url := fmt.Sprint(in.site.URL, "/page", round)
 	search := func(name, query, want string) job {
 		return job{name: name, size: library, tool: "kb_search", args: object{"query": query}, words: words("kb search " + query), want: want}
 	}
@@ -138,7 +136,7 @@ func (in *inputs) kbJobs(round int, manual, size string) []job {
 }
 
 func (in *inputs) settingsJobs(round int) []job {
-	size, value := fmt.Sprint("after the jobs in ", in.files, " files"), fmt.Sprint(171+round)
+	size, value := fmt.Sprint("state of ", in.files, " files"), fmt.Sprint(171+round)
 	return []job{
 		{name: "config set", method: "page/settings/save", args: object{"kb.captureSeconds": value}, words: words("config set kb.captureSeconds " + value)},
 		{name: "config get", method: "page/settings/list", words: words("config get kb.captureSeconds"), want: value},
