@@ -130,7 +130,7 @@ func (t *transaction) saveHistories(moves []*move) store.Change {
 		}
 	}
 	return store.Together(t.w.saveSightings(sightings...),
-		store.ExecEach("INSERT OR REPLACE INTO histories VALUES (?, ?, ?, ?, ?)", moves,
+		store.ExecEach(saveHistory, moves,
 			func(m *move) []any { return []any{t.w.id, m.path, m.through, m.after, m.weaves} }),
 		store.ExecEach(`UPDATE steps SET pending = NOT pending WHERE workspace = ? AND path = ? AND id <= ?
 			AND pending <> (instr(?, ',' || id || ',') > 0)`, moves,

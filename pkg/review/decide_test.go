@@ -2,8 +2,10 @@ package review
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -283,4 +285,29 @@ func TestExpiryKeepsOnlyWhatIsPending(t *testing.T) {
 	r.reject()
 	r.holds("binary", "\x00old")
 	r.holds("f", numbered(30, lines{5: "new", 15: "old", 25: "old"}))
+}
+
+func TestListingKeepsALongHistoryAndChangesNoResult(t *testing.T) {
+	r := newRig(t, true)
+	edits := lines{}
+	r.write("f", numbered(99, edits))
+	for n := 1; n <= 2*maxUnwoven; n++ {
+		r.session.Turn, edits[2*n] = n, "agent"
+		r.edit("f", numbered(99, edits))
+		edits[99] = fmt.Sprint("mine ", n)
+		r.write("f", numbered(99, edits))
+		if replayed, kept := r.list(Query{AsRecorded: true}), r.list(Query{}); !reflect.DeepEqual(replayed, kept) || len(kept[0].Hunks) != n {
+			t.Fatalf("edit %d: got %+v, then %+v", n, replayed, kept)
+		}
+	}
+	var unwoven int
+	r.check(r.DB.Lookup(t.Context(), "SELECT count(*) FROM steps WHERE id > (SELECT coalesce(max(through), 0) FROM histories)", nil, &unwoven))
+	if unwoven >= maxUnwoven {
+		t.Errorf("%d steps are woven in at every listing", unwoven)
+	}
+	r.complete(r.try(Decision{Verdict: Reject, Query: Query{Turn: 3}}))
+	delete(edits, 6)
+	r.holds("f", numbered(99, edits))
+	r.reject()
+	r.holds("f", numbered(99, lines{99: edits[99]}))
 }

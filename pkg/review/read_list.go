@@ -16,6 +16,9 @@ func read[T any](ctx context.Context, s *Service, q Query, work func(*scope, []*
 	if err != nil {
 		return nil, err
 	}
+	if !q.AsRecorded {
+		sc.checkpoint(ctx)
+	}
 	from, err := w.newSource(ctx, false)
 	if err != nil {
 		return nil, err
