@@ -18,6 +18,9 @@ import (
 	"dsh-workbench/pkg/review/tree"
 )
 
+// Each file is synced before it takes the old one's place. Syncs that wait together share one flush of the disk.
+const syncsAtOnce = 16
+
 // writeFiles sets each move's entry or failure. Files are restored before others
 // are removed, unless those are in the way. Folders are writable meanwhile.
 func (t *transaction) writeFiles(ctx context.Context, moves []*move, resuming bool) {
@@ -78,7 +81,7 @@ func (t *transaction) writeInParallel(ctx context.Context, files []*move, resumi
 	for _, m := range files {
 		m.failure = errors.New("a bug kept it from being written") // stays only after a panic
 	}
-	_ = inParallel(ctx, len(files), func(i int) int64 { return files[i].after.Size }, func(i int) error {
+	_ = withWorkers(ctx, syncsAtOnce, len(files), func(i int) int64 { return files[i].after.Size }, func(i int) error {
 		files[i].entry, files[i].failure = t.w.replace(ctx, files[i].path, files[i].before, files[i].after, resuming)
 		return nil
 	})

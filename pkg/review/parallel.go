@@ -17,14 +17,18 @@ const bytesInFlight = 32 << 20
 // inParallel calls work for each index below count, and stops at the first
 // error. size gives the bytes that an item needs, to bound memory.
 func inParallel(ctx context.Context, count int, size func(int) int64, work func(int) error) error {
+	// One more than the cores, as one is often waiting for the database or the disk.
+	return withWorkers(ctx, runtime.GOMAXPROCS(0)+1, count, size, work)
+}
+
+func withWorkers(ctx context.Context, workers, count int, size func(int) int64, work func(int) error) error {
 	if count == 1 {
 		return work(0)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	memory := semaphore.NewWeighted(bytesInFlight)
 	var next atomic.Int64
-	// One more than the cores, as one is often waiting for the database or the disk.
-	for range min(count, runtime.GOMAXPROCS(0)+1) {
+	for range min(count, workers) {
 		group.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {

@@ -25,27 +25,53 @@ type Swap struct {
 // ErrChanged. A file is replaced in one step, by a complete and synced copy.
 // Nothing outside workspace is reached by way of a path inside it.
 func (s Swap) Apply(workspace string) error {
-	anchor := workspace
-	name, inside := Within(workspace, s.Path)
-	if !inside {
-		anchor = filepath.VolumeName(s.Path) + string(filepath.Separator)
-		name, _ = Within(anchor, s.Path)
-	}
 	if dir := filepath.Dir(s.Path); RealPath(dir) != dir {
 		return fmt.Errorf("%s now leads to %s", dir, RealPath(dir))
 	}
-	if err := os.MkdirAll(anchor, 0o777); err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(anchor)
+	dir, err := s.openFolder(workspace)
 	if err != nil {
 		return err
 	}
+	defer dir.Close()
+	if err = s.applyIn(dir); err != nil && s.To.IsFile() {
+		_ = dir.Remove(s.TempName) // it may not have been made
+	}
+	return err
+}
+
+// openFolder opens the folder that holds the path, once: a Root walks the whole of each name that it is given.
+func (s Swap) openFolder(workspace string) (*os.Root, error) {
+	anchor, dir := workspace, filepath.Dir(s.Path)
+	name, inside := Within(workspace, dir)
+	if !inside {
+		anchor = filepath.VolumeName(dir) + string(filepath.Separator)
+		name, _ = Within(anchor, dir)
+	}
+	if err := os.MkdirAll(anchor, 0o777); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(anchor)
+	if err != nil {
+		return nil, err
+	}
 	defer root.Close()
-	temp := filepath.Join(filepath.Dir(name), s.TempName)
+	folder, err := root.OpenRoot(name)
+	switch {
+	case !Missing(err):
+		return folder, err
+	case !s.To.Exists:
+		return nil, ErrChanged
+	}
+	if err := root.MkdirAll(name, 0o777); err != nil {
+		return nil, err
+	}
+	return root.OpenRoot(name)
+}
+
+func (s Swap) applyIn(dir *os.Root) error {
+	name := filepath.Base(s.Path)
 	if s.To.IsFile() {
-		defer root.Remove(temp) //nolint:errcheck // after the rename there is nothing to remove
-		if err := s.prepare(root, name, temp); err != nil {
+		if err := s.prepare(dir, name); err != nil {
 			return err
 		}
 	}
@@ -53,7 +79,7 @@ func (s Swap) Apply(workspace string) error {
 	if holds, err := Holds(s.Path, s.From); err != nil || !holds {
 		return cmp.Or(err, ErrChanged)
 	}
-	return s.commit(root, name, temp)
+	return s.commit(dir, name)
 }
 
 // Holds reports whether path is in that version now.
@@ -64,38 +90,35 @@ func Holds(path string, version content.Version) (bool, error) {
 	return err == nil && seen.Version == version, err
 }
 
-func (s Swap) prepare(root *os.Root, name, temp string) error {
-	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
+func (s Swap) prepare(dir *os.Root, name string) error {
 	if !s.To.Mode.IsRegular() {
-		return root.Symlink(string(s.Data), temp)
+		return dir.Symlink(string(s.Data), s.TempName)
 	}
-	file, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := dir.OpenFile(s.TempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	if replaced, err := root.Lstat(name); err == nil {
+	if replaced, err := dir.Lstat(name); err == nil {
 		keepOwner(file, replaced)
 	}
 	_, err = file.Write(s.Data)
 	return errors.Join(err, file.Chmod(s.To.Mode), file.Sync(), file.Close())
 }
 
-func (s Swap) commit(root *os.Root, name, temp string) error {
+func (s Swap) commit(dir *os.Root, name string) error {
 	if s.From.Exists && (!s.To.Exists || s.From.Mode.IsDir() != s.To.Mode.IsDir()) {
-		if err := root.Remove(name); err != nil {
+		if err := dir.Remove(name); err != nil {
 			return err
 		}
 	}
 	switch {
 	case s.To.IsFile():
-		return root.Rename(temp, name)
+		return dir.Rename(s.TempName, name)
 	case s.To.Exists:
-		if err := root.MkdirAll(name, 0o777); err != nil {
+		if err := dir.MkdirAll(name, 0o777); err != nil {
 			return err
 		}
-		return root.Chmod(name, s.To.Mode)
+		return dir.Chmod(name, s.To.Mode)
 	}
 	return nil
 }
