@@ -30,6 +30,7 @@ const (
 	updateCount   = 1000
 	copies        = 10
 	memoryLimitMB = 300
+	idleLimitMB   = 30
 )
 
 // A race is one tree, indexed by both.
@@ -63,6 +64,7 @@ func speed(dir string) {
 	server := r.serve()
 	defer server.Close()
 	r.compareQueries(server, before, "")
+	idleMemory(server, "The server's memory, idle after those searches")
 	r.update(server)
 	r.settle()
 	r.compareQueries(server, after, fmt.Sprintf(" after %d updates", updateCount))
@@ -90,9 +92,16 @@ func (r *race) whileIndexing(server *client.Client, queries []string) {
 	}
 	measure.Note("While the server indexes: kb_search, p50 / p95", percentiles(searches), "")
 	measure.Note("While the server indexes: a guard, p50 / p95", percentiles(guards), "")
+	idleMemory(server, "The server's memory, idle after that")
+}
+
+// idleMemory also says how much is the executable's own pages, which all its processes share.
+func idleMemory(server *client.Client, what string) {
 	time.Sleep(8 * time.Second)
 	idle, _ := measure.MemoryMB(server.Process.Pid)
-	measure.Note("The server's memory, idle after that", fmt.Sprintf("%.0f MB", idle), "")
+	measure.UnderMB(what, idle, idleLimitMB)
+	_, shared, _ := strings.Cut(string(measure.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid)))), "RssFile:")
+	measure.Note("Of which mapped from files", fmt.Sprintf("%.0f MB", measure.Must(strconv.ParseFloat(strings.Fields(shared)[0], 64))*1024/1e6), "")
 }
 
 // storedPassages lists the files that were indexed, and returns their chunks.

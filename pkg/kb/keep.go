@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -46,6 +47,7 @@ func (b *Base) restWhenIdle(ctx context.Context) {
 				pool.SetMaxIdleConns(0) // each has a page cache
 				pool.SetMaxIdleConns(idleConnections)
 			}
+			runtime.GC() // a sync.Pool lets go only at the second collection
 			debug.FreeOSMemory()
 		}
 		wasBusy = busy

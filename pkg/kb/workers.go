@@ -15,6 +15,8 @@ const (
 	maxWorkers = 4
 	// batchBytes is shared by all workers' batches. It sets the memory needed, whatever the number of files.
 	batchBytes = 48 << 20
+	// keptBatchBytes is for a server, which indexes beside the user's other work.
+	keptBatchBytes = 8 << 20
 	// batchAge bounds how long slow files, such as PDFs, stay unsearchable and unsaved.
 	batchAge = 3 * time.Second
 )
@@ -23,7 +25,7 @@ const (
 type crew struct {
 	*run
 	prepare func(ctx context.Context, job int, into *batch) error
-	workers int
+	room    int // the bytes of one batch
 	total   int
 	taken   atomic.Int64
 	done    int // guarded by the run's mutex
@@ -40,9 +42,13 @@ func (b *Base) workers() int {
 
 // inParallel calls prepare for jobs 0 to total-1, and stores the batches that it fills.
 func (r *run) inParallel(ctx context.Context, total int, prepare func(context.Context, int, *batch) error) error {
-	c := &crew{run: r, prepare: prepare, workers: min(r.workers(), total), total: total}
+	workers, room := min(r.workers(), max(total, 1)), batchBytes
+	if r.kept.Load() {
+		room = keptBatchBytes
+	}
+	c := &crew{run: r, prepare: prepare, room: room / workers, total: total}
 	var group errgroup.Group
-	for range c.workers {
+	for range workers {
 		group.Go(func() error { return c.work(ctx) })
 	}
 	return group.Wait()
@@ -61,7 +67,7 @@ func (c *crew) work(ctx context.Context) (err error) {
 }
 
 func (c *crew) fill(ctx context.Context, into *batch) error {
-	for started := time.Now(); into.size() < batchBytes/c.workers && time.Since(started) < batchAge; {
+	for started := time.Now(); into.size() < c.room && time.Since(started) < batchAge; {
 		job := int(c.taken.Add(1)) - 1
 		if job >= c.total {
 			return nil
