@@ -140,7 +140,7 @@ func loadResults(ctx context.Context, view *index.View, hits []index.Hit, snip *
 		results = append(results, Result{
 			Source: spell(doc.source), Title: doc.shownTitle(), Untrusted: !doc.folder.Valid, Heading: c.Heading, Page: c.Page,
 			Snippet: text, StartLine: line, EndLine: line + strings.Count(text, "\n"),
-			Score: math.Round(float64(hit.Score+cut.phraseBonus)*1e4) / 1e4,
+			Score: math.Round(float64(hit.Score+cut.bonus)*1e4) / 1e4,
 		})
 	}
 	slices.SortStableFunc(results, func(x, y Result) int { return cmp.Compare(y.Score, x.Score) })

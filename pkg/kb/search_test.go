@@ -96,6 +96,18 @@ func TestTitlesHeadingsAndPhrasesRankHigher(t *testing.T) {
 	f.finds("red fox", "phrase.txt apart.txt")
 }
 
+func TestALongChinesePassageWithEveryWordRanksFirst(t *testing.T) {
+	f := newFixture(t)
+	for i := range 40 {
+		f.write(fmt.Sprint(i, ".txt"), strings.Repeat("Some ordinary words. ", 20))
+	}
+	filler := strings.Repeat("今天天气很好，我们出门散步。", 80)
+	f.add("half.txt", "Some ordinary words on 数据库, which take up a few lines."+strings.Repeat(" And so on.", 8), "whole.txt", filler+"数据库备份")
+	for _, query := range []string{"数据库备份", "数据库 备份"} {
+		f.finds(query, "whole.txt half.txt")
+	}
+}
+
 func TestAResultSaysWhereItIs(t *testing.T) {
 	f := newFixture(t)
 	filler := strings.Repeat("Some ordinary words fill this line.\n", 25)

@@ -21,8 +21,9 @@ const (
 	pieceSize   = 160
 )
 
-// phraseWeight is the share of their weight that two terms earn again for standing together, as in the query.
-const phraseWeight = 0.3
+// bonusShare of their weight is earned again by two terms that stand together
+// as in the query, and by all its terms if there are several and none is missing.
+const bonusShare = 0.3
 
 // A snipper finds the part of a chunk that best answers one query.
 // It keeps sets of terms as masks, so it knows only the weightiest 64.
@@ -53,7 +54,7 @@ type snippet struct {
 	start, end           int
 	matchStart, matchEnd int
 	terms                uint64 // that match there
-	phraseBonus          float32
+	bonus                float32
 }
 
 // newSnipper takes a query's terms in order, and those of them that the index has.
@@ -75,9 +76,12 @@ func newSnipper(query []string, found []index.Term) *snipper {
 func (s *snipper) cut(text string) snippet {
 	s.split(text)
 	first, last := s.bestRun()
-	found := snippet{matchStart: s.pieces[first].start, matchEnd: s.pieces[last].end, phraseBonus: phraseWeight * s.weigh(s.phrased)}
+	found := snippet{matchStart: s.pieces[first].start, matchEnd: s.pieces[last].end, bonus: bonusShare * s.weigh(s.phrased)}
 	for _, p := range s.pieces[first : last+1] {
 		found.terms |= p.mask
+	}
+	if len(s.terms) > 1 && bits.OnesCount64(found.terms) == len(s.terms) {
+		found.bonus += bonusShare * s.weigh(found.terms)
 	}
 	first, last = s.widen(first, last)
 	found.end = len(strings.TrimRightFunc(text[:s.pieces[last].end], unicode.IsSpace))

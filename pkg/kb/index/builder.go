@@ -68,22 +68,24 @@ func (b *Builder) Size() int { return b.spent + b.size }
 
 // Add adds the next chunk.
 func (b *Builder) Add(fields ...Field) {
-	length := uint32(1)
+	quarters := uint32(0) // of words
 	for _, field := range fields {
 		for word := range terms.Words(field.Text) {
-			known := b.termsOf(word)
-			length += field.Weight * uint32(known.aliases-known.start)
-			for _, id := range b.wordTerms[known.start:known.end] {
-				term := &b.terms[id]
-				if term.count == 0 {
-					b.inChunk = append(b.inChunk, id)
-				}
-				term.count += field.Weight
+			// A word of two such characters yields four terms, each its own only form.
+			if terms.IsUnspaced(word) {
+				b.count(b.idOf(word), field.Weight)
+				quarters += field.Weight
+				continue
 			}
+			known := b.termsOf(word)
+			for _, id := range b.wordTerms[known.start:known.end] {
+				b.count(id, field.Weight)
+			}
+			quarters += 4 * field.Weight * uint32(known.aliases-known.start)
 		}
 	}
 	chunk := uint32(len(b.lengths))
-	b.lengths = append(b.lengths, uint16(min(length, math.MaxUint16)))
+	b.lengths = append(b.lengths, uint16(min(1+(quarters+3)/4, math.MaxUint16)))
 	for _, id := range b.inChunk {
 		term := &b.terms[id]
 		term.postings = appendPosting(term.postings, chunk-term.lastChunk, term.count)
@@ -94,6 +96,14 @@ func (b *Builder) Add(fields ...Field) {
 	if b.size > b.limit {
 		b.Pack()
 	}
+}
+
+func (d *draft) count(id int32, weight uint32) {
+	term := &d.terms[id]
+	if term.count == 0 {
+		d.inChunk = append(d.inChunk, id)
+	}
+	term.count += weight
 }
 
 func (d *draft) termsOf(word string) span {
@@ -129,7 +139,7 @@ func (d *draft) termOf(form string) int32 {
 func (d *draft) idOf(term string) int32 {
 	id, ok := d.ids[term]
 	if !ok {
-		id = int32(len(d.terms))
+		id, term = int32(len(d.terms)), strings.Clone(term)
 		d.terms = append(d.terms, termPostings{text: term})
 		d.ids[term] = id
 		d.size += bytesPerTerm

@@ -106,7 +106,7 @@ func (f *fixture) bruteForce(query []string) map[Hit]float64 {
 		}
 		idf := math.Log(1 + (chunks-float64(len(counts))+0.5)/(float64(len(counts))+0.5))
 		for hit, tf := range counts {
-			relativeLength := float64(len(f.docs[hit.Doc][hit.Chunk])+1) / (length / chunks)
+			relativeLength := min(float64(len(f.docs[hit.Doc][hit.Chunk])+1), math.Floor(maxRelativeLength*length/chunks)) / (length / chunks)
 			scores[hit] += idf * tf * (k1 + 1) / (tf + k1*(1-b+b*relativeLength))
 		}
 	}

@@ -17,6 +17,9 @@ import (
 const (
 	k1 = 2
 	b  = 0.75
+	// maxRelativeLength times the average is where length stops counting. A chunk
+	// is bounded, and among many short ones a full one would lose even with every term.
+	maxRelativeLength = 2
 )
 
 const selectBlock = `SELECT block FROM postings WHERE id = ?`
@@ -129,6 +132,7 @@ func findInBlock(block []byte, term string) ([]byte, error) {
 func (s *snapshot) score(t *tally, weight float32) {
 	weight *= k1 + 1
 	fixed, perTerm := float32(k1*(1-b)), k1*b*float32(s.live)/float32(s.liveLength)
+	longest := maxRelativeLength * s.liveLength / int64(s.live)
 	scores, lengths, n := t.scores, s.lengths, len(t.matched)
 	matched := slices.Grow(t.matched, len(t.postings))[:n+len(t.postings)]
 	for _, p := range t.postings {
@@ -138,7 +142,7 @@ func (s *snapshot) score(t *tally, weight float32) {
 			n++
 		}
 		count := float32(p.count)
-		scores[p.chunk] += weight * count / (count + fixed + perTerm*float32(lengths[p.chunk]))
+		scores[p.chunk] += weight * count / (count + fixed + perTerm*float32(min(int64(lengths[p.chunk]), longest)))
 	}
 	t.matched = matched[:n]
 }

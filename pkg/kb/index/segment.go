@@ -32,7 +32,7 @@ type segment struct {
 	id         int64
 	docs       []Doc
 	starts     []int    // the number of each doc's first chunk
-	lengths    []uint16 // each chunk's count of terms, plus one: 0 is kept for removed chunks
+	lengths    []uint16 // each chunk's count of words, plus one: 0 is kept for removed chunks
 	firstTerms []string // of each block
 
 	// A small segment keeps the blocks that were read. Updates leave several

@@ -18,20 +18,11 @@ const (
 	maxAliasedForms = 12
 )
 
-// isOwnForm reports whether a word is plainly its own only form.
-func isOwnForm(word string) bool {
-	if isLowerASCII(word) {
-		return len(word) <= maxFormBytes
-	}
-	r, _ := utf8.DecodeRuneInString(word)
-	return isUnspaced(r)
-}
-
 // AppendForms appends the lower-case, accent-free spellings by which word is
 // found: each camelCase or snake_case part and, if there are several, the
 // parts joined. So getUser, get_user and getuser all share "getuser".
 func AppendForms(forms []string, word string) []string {
-	if isOwnForm(word) {
+	if isLowerASCII(word) && len(word) <= maxFormBytes || IsUnspaced(word) {
 		return append(forms, word)
 	}
 	if len(word) > 3 && word[0]|0x20 == 'v' && strings.Contains(word, ".") && isDigit(word[1]) {

@@ -81,7 +81,7 @@ func standsAlone(words []string, i int) bool {
 
 // unspacedLength counts the characters of a word in an unspaced script, and is 0 for other words.
 func unspacedLength(word string) int {
-	if r, _ := utf8.DecodeRuneInString(word); !isUnspaced(r) {
+	if !IsUnspaced(word) {
 		return 0
 	}
 	return utf8.RuneCountInString(word)

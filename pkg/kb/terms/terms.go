@@ -118,6 +118,12 @@ func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 
+// IsUnspaced reports whether a word is a character, or a pair, of a script without spaces.
+func IsUnspaced(word string) bool {
+	r, _ := utf8.DecodeRuneInString(word)
+	return isUnspaced(r)
+}
+
 // isUnspaced reports whether r belongs to a script whose words cannot be told apart by spaces.
 func isUnspaced(r rune) bool {
 	const longVowel = 'ー' // part of katakana words, but not of the script's table
