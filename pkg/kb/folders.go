@@ -113,11 +113,3 @@ func (b *Base) RemoveFolder(ctx context.Context, path string) (files int, err er
 	}
 	return files, err
 }
-
-func removeWhere(ctx context.Context, tx *sql.Tx, where string, args ...any) (int, error) {
-	records, err := selectRecords(ctx, tx, where, args...)
-	if err != nil {
-		return 0, err
-	}
-	return len(records), newDocWriter(ctx, tx).remove(records...)
-}

@@ -64,12 +64,9 @@ type run struct {
 func (b *Base) Refresh(ctx context.Context, rebuild bool, progress func(Progress)) (Report, error) {
 	return b.run(ctx, progress, func(r *run) error {
 		if rebuild {
-			err := b.DB.Write(ctx, func(tx *sql.Tx) error {
-				if _, err := tx.ExecContext(ctx, `UPDATE docs SET recipe = '', stamp = '', digest = ''; UPDATE folders SET ready = 0`); err != nil {
-					return err
-				}
-				return index.Clear(ctx, tx)
-			})
+			err := b.DB.Write(ctx,
+				store.Exec(`UPDATE docs SET recipe = '', stamp = '', digest = ''; UPDATE folders SET ready = 0`),
+				func(tx *sql.Tx) error { return index.Clear(ctx, tx) })
 			if err != nil {
 				return err
 			}

@@ -63,7 +63,12 @@ func Split(text string, layout Layout, size, overlap int) []Chunk {
 
 // Join returns the text that Split cut. It reports false if the chunks leave a gap.
 func Join(chunks []Chunk) (string, bool) {
+	size := 0
+	for _, c := range chunks {
+		size += len(c.Text)
+	}
 	var text strings.Builder
+	text.Grow(size)
 	for _, c := range chunks {
 		if c.Start > text.Len() || c.End() < text.Len() {
 			return "", false

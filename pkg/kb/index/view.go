@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+
+	"dsh-workbench/internal/store"
 )
 
 // maxIdleViews bounds the connections that are kept between searches.
@@ -16,9 +18,9 @@ const maxIdleViews = 2
 // by hand: within a sql.Tx, every query would start a goroutine.
 type View struct {
 	*snapshot
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt // by their text
-	tally      tally
+	*store.Statements
+	conn  *sql.Conn
+	tally tally
 }
 
 // View calls read with a View that is valid until it returns.
@@ -29,11 +31,12 @@ func (x *Index) View(ctx context.Context, read func(context.Context, *View) erro
 	}
 	// Reads are brief, and watching for cancellation would cost a goroutine each.
 	ctx = context.WithoutCancel(ctx)
-	if err := view.exec(ctx, `BEGIN`); err != nil {
+	if _, err := view.ExecContext(ctx, `BEGIN`); err != nil {
 		return errors.Join(err, view.close())
 	}
 	defer func() {
-		if view.snapshot = nil; view.exec(ctx, `ROLLBACK`) != nil {
+		view.snapshot = nil
+		if _, err := view.ExecContext(ctx, `ROLLBACK`); err != nil {
 			// The pool must not hand out a connection that is within a transaction.
 			_ = view.conn.Raw(func(any) error { return driver.ErrBadConn })
 			return
@@ -61,7 +64,7 @@ func (x *Index) takeView(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	conn, err := pool.Conn(ctx)
-	return &View{conn: conn, statements: map[string]*sql.Stmt{}}, err
+	return &View{conn: conn, Statements: store.NewStatements(conn)}, err
 }
 
 // Release gives back the connections and memory that are kept between searches.
@@ -78,44 +81,4 @@ func (x *Index) Release() (err error) {
 	}
 }
 
-func (v *View) close() (err error) {
-	for _, statement := range v.statements {
-		err = errors.Join(err, statement.Close())
-	}
-	return errors.Join(err, v.conn.Close())
-}
-
-// QueryContext runs a query within the view. Queries of the same text may not overlap.
-func (v *View) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	statement, err := v.prepare(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.QueryContext(ctx, args...)
-}
-
-// QueryRowContext is QueryContext for one row.
-func (v *View) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	statement, err := v.prepare(ctx, query)
-	if err != nil {
-		return v.conn.QueryRowContext(ctx, query, args...) // the only way to a Row that holds the error
-	}
-	return statement.QueryRowContext(ctx, args...)
-}
-
-func (v *View) exec(ctx context.Context, query string) error {
-	statement, err := v.prepare(ctx, query)
-	if err == nil {
-		_, err = statement.ExecContext(ctx)
-	}
-	return err
-}
-
-func (v *View) prepare(ctx context.Context, query string) (statement *sql.Stmt, err error) {
-	if statement = v.statements[query]; statement == nil {
-		if statement, err = v.conn.PrepareContext(ctx, query); err == nil {
-			v.statements[query] = statement
-		}
-	}
-	return statement, err
-}
+func (v *View) close() error { return errors.Join(v.Close(), v.conn.Close()) }

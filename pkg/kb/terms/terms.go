@@ -3,9 +3,10 @@
 // Text is cut into words, a word is spelled out as one or more forms, and a
 // form is stemmed into a term. A text, but not a query, also has aliases:
 // shorter forms that find it. The steps are separate so that callers can
-// remember or skip the costly later ones. Nothing depends on a language
-// setting: scripts written without spaces yield every character and every
-// pair of neighbours as words.
+// remember or skip the costly later ones.
+//
+// Nothing depends on a language setting: scripts written without spaces yield
+// every character and every pair of neighbours as words.
 package terms
 
 import (
