@@ -29,7 +29,8 @@ func (w *Weave) Edit(step int64, lines []string) {
 		woven = replace(woven, gap, lines[c.New.Start:c.New.End], Mark{Time: w.now, Block: int32(c.Old.Start), Step: step})
 		passed = c.Old.End
 	}
-	w.runs, w.living = append(woven, rest...), lines
+	woven = append(woven, rest...)
+	w.runs, w.living = woven, lines
 }
 
 // moveLiving moves the first count living lines of from, and the dead ones before them, to the end of to.
@@ -55,7 +56,7 @@ func replace(woven, gap []run, added []string, mark Mark) []run {
 	mark.Adds = true
 	adds := []Mark{mark}
 
-	gap, dead, deadPlaces := singleOutDead(gap, len(added), mark.Time)
+	gap, dead, deadPlaces := singleOutDead(gap, added, mark.Time)
 	place := insertionPoint(woven, gap)
 	for index, r := range gap {
 		if r.alive() {
@@ -76,14 +77,26 @@ func replace(woven, gap []run, added []string, mark Mark) []run {
 	return append(woven, gap[copied:]...)
 }
 
-// singleOutDead gives each line of gap that could come back a run of its own, and returns those lines and their places.
-func singleOutDead(gap []run, added int, now int32) (split []run, dead []string, places []int) {
-	if added == 0 || !slices.ContainsFunc(gap, func(r run) bool { return !r.alive() }) {
+// singleOutDead gives each line of gap that could come back as one of added a
+// run of its own, and returns those lines and their places.
+func singleOutDead(gap []run, added []string, now int32) (split []run, dead []string, places []int) {
+	if len(added) == 0 || !slices.ContainsFunc(gap, func(r run) bool { return !r.alive() }) {
 		return gap, nil, nil
 	}
-	short := countLines(gap) <= maxRevivalGap+4*added
+	wanted := make(map[string]bool, len(added))
+	for _, line := range added {
+		wanted[line] = true
+	}
+	short := countLines(gap) <= maxRevivalGap+4*len(added)
+	canReturn := func(r run) bool {
+		return (short || len(r.marks) > 0 && r.marks[len(r.marks)-1].Time >= now-2) &&
+			slices.ContainsFunc(r.lines, func(line string) bool { return wanted[line] }) && !r.alive()
+	}
+	if !slices.ContainsFunc(gap, canReturn) {
+		return gap, nil, nil
+	}
 	for _, r := range gap {
-		if r.alive() || !short && r.marks[len(r.marks)-1].Time < now-2 {
+		if !canReturn(r) {
 			split = append(split, r)
 			continue
 		}
