@@ -18,9 +18,6 @@ import (
 	"dsh-workbench/pkg/review/tree"
 )
 
-// Each file is synced before it takes the old one's place. Syncs that wait together share one flush of the disk.
-const syncsAtOnce = 16
-
 // writeFiles sets each move's entry or failure. Files are restored before others
 // are removed, unless those are in the way. Folders are writable meanwhile.
 func (t *transaction) writeFiles(ctx context.Context, moves []*move, resuming bool) {
@@ -69,8 +66,11 @@ func (t *transaction) writeFiles(ctx context.Context, moves []*move, resuming bo
 	}
 	t.writeInParallel(ctx, files, resuming)
 	holdRemovals(late, files)
+	t.writeInParallel(ctx, slices.DeleteFunc(unfailed(late), func(m *move) bool { return !m.removesFile() }), resuming)
 	for _, m := range late {
-		write(m, m.after)
+		if !m.removesFile() {
+			write(m, m.after)
+		}
 	}
 	for _, m := range slices.Backward(folders) {
 		write(m, m.after)
@@ -81,7 +81,7 @@ func (t *transaction) writeInParallel(ctx context.Context, files []*move, resumi
 	for _, m := range files {
 		m.failure = errors.New("a bug kept it from being written") // stays only after a panic
 	}
-	_ = withWorkers(ctx, syncsAtOnce, len(files), func(i int) int64 { return files[i].after.Size }, func(i int) error {
+	_ = inParallel(ctx, waitingWorkers, len(files), func(i int) int64 { return max(files[i].before.Size, files[i].after.Size) }, func(i int) error {
 		files[i].entry, files[i].failure = t.w.replace(ctx, files[i].path, files[i].before, files[i].after, resuming)
 		return nil
 	})

@@ -14,14 +14,16 @@ import (
 // Files being worked on at one time add up to no more than this, unless one alone does.
 const bytesInFlight = 32 << 20
 
+// So many files are written, or read from other hosts, at one time. That is
+// mostly waiting, and syncs that wait together share one flush of the disk.
+const waitingWorkers = 16
+
+// busyWorkers is one more than the cores, as one is often waiting for the database or the disk.
+func busyWorkers() int { return runtime.GOMAXPROCS(0) + 1 }
+
 // inParallel calls work for each index below count, and stops at the first
 // error. size gives the bytes that an item needs, to bound memory.
-func inParallel(ctx context.Context, count int, size func(int) int64, work func(int) error) error {
-	// One more than the cores, as one is often waiting for the database or the disk.
-	return withWorkers(ctx, runtime.GOMAXPROCS(0)+1, count, size, work)
-}
-
-func withWorkers(ctx context.Context, workers, count int, size func(int) int64, work func(int) error) error {
+func inParallel(ctx context.Context, workers, count int, size func(int) int64, work func(int) error) error {
 	if count == 1 {
 		return work(0)
 	}
@@ -50,5 +52,5 @@ func withWorkers(ctx context.Context, workers, count int, size func(int) int64, 
 
 // atOnce runs a few pieces of work side by side.
 func atOnce(ctx context.Context, work ...func() error) error {
-	return inParallel(ctx, len(work), func(int) int64 { return 0 }, func(i int) error { return work[i]() })
+	return inParallel(ctx, len(work), len(work), func(int) int64 { return 0 }, func(i int) error { return work[i]() })
 }

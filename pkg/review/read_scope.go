@@ -144,7 +144,11 @@ func (sc *scope) weight(paths []string) (bytes int64) {
 func eachGroup[T any](ctx context.Context, sc *scope, from source, work func([]*timeline) ([]T, error)) ([]T, error) {
 	groups := sc.groups()
 	results := make([][]T, len(groups))
-	err := inParallel(ctx, len(groups), func(i int) int64 { return sc.weight(groups[i]) }, func(i int) (err error) {
+	workers := busyWorkers()
+	if from.remote && slices.ContainsFunc(sc.paths, isRemote) {
+		workers = waitingWorkers
+	}
+	err := inParallel(ctx, workers, len(groups), func(i int) int64 { return sc.weight(groups[i]) }, func(i int) (err error) {
 		histories := make([]*timeline, len(groups[i]))
 		for index, path := range groups[i] {
 			if histories[index], err = sc.loadTimeline(ctx, path, sc.steps[path], from); err != nil {

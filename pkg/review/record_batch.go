@@ -47,7 +47,7 @@ func (r *recording) batch(ctx context.Context, found []tree.Finding, finish stor
 	}
 	r.reader = new(disk.Reader)
 	observed := make([]observation, len(found))
-	err = inParallel(ctx, len(found), func(i int) int64 { return found[i].Size }, func(i int) (err error) {
+	err = inParallel(ctx, busyWorkers(), len(found), func(i int) int64 { return found[i].Size }, func(i int) (err error) {
 		observed[i], err = r.observe(ctx, found[i])
 		return err
 	})
