@@ -5,6 +5,9 @@
 // folder. It is timed for one snapshot, though attributing a call takes two.
 // The walk is one guard message with the watcher off, beside `git status` in the
 // same tree. Rivals run in turn, with a warm cache; figures are medians.
+//
+// The large file is the first 50,000 lines of Go's net package, and its rewrite
+// the next 50,000. Both commands are timed whole, with their output piped.
 package main
 
 import (
@@ -14,7 +17,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
 	"time"
 
 	"dsh-workbench/bench/measure"
