@@ -8,7 +8,7 @@ import { messageOf, report } from "./report.js";
 
 // Far above the 30 s that a first call may wait for its baseline: only a hung process gets here.
 const GUARD_TIMEOUT_MS = 120_000;
-// Leave to skip guard/after lapses: during a longer call, a token may have been stored.
+// Leave to skip guard/after, or part of it, lapses: during a longer call, a token may have been stored.
 const SKIP_HOLDS_MS = 500;
 
 const UNCHECKED_RESULT =
@@ -53,9 +53,9 @@ export function registerGuards(bridge) {
       await running.get(exec)?.(); // a cancelled call ends without waiting for its approval
       running.delete(exec);
       const result = withErrorCode(outcome, bridge.errorCodes.get(exec));
-      return (await verdict).skipAfter && performance.now() - asked < SKIP_HOLDS_MS
-        ? result
-        : finish(bridge, exec, result);
+      const leave = await verdict;
+      const holds = performance.now() - asked < SKIP_HOLDS_MS;
+      return holds && leave.skipAfter ? result : finish(bridge, exec, result, holds && leave.skipValue);
     },
     { prepend: true },
   );
@@ -138,7 +138,7 @@ async function ask({ ctx, plugin, sessions }, method, exec, more, cancelled) {
  * @param {string} method
  * @param {Execution} exec
  * @param {object} more
- * @returns {Promise<{deny?: string, skipAfter?: boolean}>}
+ * @returns {Promise<{deny?: string, skipAfter?: boolean, skipValue?: boolean}>}
  */
 async function askVerdict(bridge, method, exec, more = {}) {
   try {
@@ -152,19 +152,19 @@ async function askVerdict(bridge, method, exec, more = {}) {
  * @param {Bridge} bridge
  * @param {Execution} exec
  * @param {ToolResult} result
+ * @param {boolean} [skipValue]
  * @returns {Promise<ToolResult>}
  */
-async function finish(bridge, exec, result) {
+async function finish(bridge, exec, result, skipValue) {
   const { isError, content, value, meta, error } = result;
+  const sent = skipValue ? { isError, content } : { isError, content, value, meta, error };
   /** @type {{result?: ToolResult} | undefined} */
-  const reply = await ask(bridge, "guard/after", exec, { result: { isError, content, value, meta, error } }).catch(
-    (problem) => {
-      if (isPassive(bridge, exec)) return problem?.data;
-      // When dsh exits, the process records its open calls by itself.
-      if (!bridge.plugin.stopping) report(`call ${exec.callId} may be missing from review: ${messageOf(problem)}`);
-      return problem?.data; // present when the guards ran, and one of them failed
-    },
-  );
+  const reply = await ask(bridge, "guard/after", exec, { result: sent }).catch((problem) => {
+    if (isPassive(bridge, exec)) return problem?.data;
+    // When dsh exits, the process records its open calls by itself.
+    if (!bridge.plugin.stopping) report(`call ${exec.callId} may be missing from review: ${messageOf(problem)}`);
+    return problem?.data; // present when the guards ran, and one of them failed
+  });
   if (!reply && !isPassive(bridge, exec)) return failure(UNCHECKED_RESULT);
   return reply?.result ? { ...result, ...reply.result } : result;
 }

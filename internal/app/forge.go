@@ -32,8 +32,11 @@ func (a *App) forgeFeature() Feature {
 	service := forge.New(a.StatePath("forge"), settings.Define[forge.Settings](a.Settings, "forge"))
 	a.Forge = Forge{Service: service, Git: &githelper.Installer{Service: service}}
 	return Feature{
-		Tools:  []*tools.Tool{tools.GitForge(service, githelper.UserEnvironment)},
-		Guards: []guard.Guard{{Name: "push", Check: a.Forge.checkPush}, {Name: "tokens", Check: a.Forge.checkMask, Finish: a.Forge.mask, Idle: a.Forge.nothingToMask}},
+		Tools: []*tools.Tool{tools.GitForge(service, githelper.UserEnvironment)},
+		Guards: []guard.Guard{
+			{Name: "push", Check: a.Forge.checkPush},
+			{Name: "tokens", Check: a.Forge.checkMask, Finish: a.Forge.mask, Idle: a.Forge.nothingToMask, NeedsValue: a.Forge.mustMask},
+		},
 		Methods: map[string]rpc.Handler{
 			"forge/environment": rpc.Method(func(ctx context.Context, _ struct{}) (map[string]string, error) {
 				return a.Forge.Git.Variables(ctx)
@@ -91,6 +94,7 @@ func (f Forge) checkMask(_ context.Context, call *guard.Call) error {
 }
 
 func (f Forge) nothingToMask(*guard.Call) bool { return f.Service.NothingToMask() }
+func (f Forge) mustMask(*guard.Call) bool      { return !f.Service.NothingToMask() }
 
 func (f Forge) mask(_ context.Context, _ *guard.Call, result json.RawMessage) (json.RawMessage, error) {
 	return f.Service.MaskJSON(result)

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"dsh-workbench/internal/guard"
 	"dsh-workbench/internal/rpc"
 	"dsh-workbench/internal/settings"
@@ -40,7 +42,7 @@ func (a *App) reviewFeature() Feature {
 	})
 	r := a.Review
 	return Feature{
-		Guards:    []guard.Guard{{Name: "review", Begin: r.begin, Finish: r.finish, Idle: unreviewed}},
+		Guards:    []guard.Guard{{Name: "review", Begin: r.begin, Finish: r.finish, Idle: unreviewed, NeedsValue: startsJob}},
 		Methods:   map[string]rpc.Handler{"review/notice": rpc.Method(r.notice)},
 		OnEvent:   r.onEvent,
 		Start:     r.keepHouse,
@@ -79,14 +81,16 @@ func (r Review) begin(ctx context.Context, call *guard.Call) error {
 
 var jobID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:background job |"jobId":")([\w-]+)`) })
 
+func startsJob(call *guard.Call) bool { return call.Command != nil && call.Command.Background }
+
 func (r Review) finish(ctx context.Context, call *guard.Call, result json.RawMessage) (json.RawMessage, error) {
 	reviewed, needed := reviewedCall(call)
 	if !needed {
 		return nil, nil
 	}
 	var outcome struct{ IsError bool }
-	_ = json.Unmarshal(result, &outcome) // a result of any other shape is no failure
-	ending := review.Ending{Failed: outcome.IsError, IsJob: call.Command != nil && call.Command.Background && !outcome.IsError}
+	_ = fastjson.Unmarshal(result, &outcome) // a result of any other shape is no failure
+	ending := review.Ending{Failed: outcome.IsError, IsJob: startsJob(call) && !outcome.IsError}
 	if ending.IsJob {
 		if match := jobID().FindSubmatch(result); match != nil {
 			ending.Job = string(match[1])

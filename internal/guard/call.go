@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"dsh-workbench/pkg/session"
 	"dsh-workbench/pkg/shell"
 	"dsh-workbench/pkg/tools"
@@ -115,7 +117,7 @@ func (c *Call) readArguments() {
 	// A map, because a struct would also take "Command" for "command", and dsh
 	// does not. Arguments that are no object leave the call opaque.
 	var args map[string]json.RawMessage
-	_ = json.Unmarshal(c.Arguments, &args)
+	_ = fastjson.Unmarshal(c.Arguments, &args)
 	text := func(name string) (value string) {
 		_ = json.Unmarshal(args[name], &value)
 		return value

@@ -28,6 +28,9 @@ type Guard struct {
 	// Idle reports that Finish would have nothing to do if the call ended now,
 	// whatever its result.
 	Idle func(*Call) bool
+	// NeedsValue reports that Finish needs all of a result, not only
+	// its outcome and the text for the model.
+	NeedsValue func(*Call) bool
 }
 
 // A Pipeline runs the guards in order.
@@ -68,6 +71,12 @@ func (p *Pipeline) Idle(call *Call) bool {
 	return call.Reach == Passive && !slices.ContainsFunc(p.Guards, func(guard Guard) bool {
 		return guard.Finish != nil && (guard.Idle == nil || !guard.Idle(call))
 	})
+}
+
+// NeedsValue reports whether Finish needs more than the outcome and the text of
+// a call which ends at once. The rest of an edit's result holds its file twice.
+func (p *Pipeline) NeedsValue(call *Call) bool {
+	return slices.ContainsFunc(p.Guards, func(g Guard) bool { return g.NeedsValue != nil && g.NeedsValue(call) })
 }
 
 // Finish ends every guard, also after a cancellation or another's failure. It

@@ -14,13 +14,14 @@ type guardParams struct {
 	Session session.Session `json:"session"`
 	Call    guard.Call      `json:"call"`
 	Checked bool            `json:"checked"` // guard/check has allowed this call
-	MaySkip bool            `json:"maySkip"` // the client understands verdict.SkipAfter
+	MaySkip bool            `json:"maySkip"` // the client understands a verdict's leave to skip
 	Result  json.RawMessage `json:"result"`
 }
 
 type verdict struct {
 	Deny      string `json:"deny,omitempty"`
 	SkipAfter bool   `json:"skipAfter,omitempty"` // if the call ends at once, guard/after has nothing to do
+	SkipValue bool   `json:"skipValue,omitempty"` // or it needs only isError and content
 }
 
 type replacement struct {
@@ -70,7 +71,11 @@ func (s *server) guardBefore(ctx context.Context, p guardParams) (verdict, error
 	if denial := s.app.Guards.Begin(ctx, call); denial != nil {
 		return verdictOf(denial), nil
 	}
-	return verdict{SkipAfter: p.MaySkip && s.app.Guards.Idle(call)}, nil
+	if !p.MaySkip {
+		return verdict{}, nil
+	}
+	idle := s.app.Guards.Idle(call)
+	return verdict{SkipAfter: idle, SkipValue: !idle && !s.app.Guards.NeedsValue(call)}, nil
 }
 
 func (s *server) guardAfter(ctx context.Context, p guardParams) (replacement, error) {
