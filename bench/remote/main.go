@@ -30,6 +30,7 @@ import (
 
 const (
 	sampleSize     = 10 << 10
+	farLine        = 1_000_000
 	loopbackRounds = 31
 	delayedRounds  = 3
 	roundTrip      = 100 * time.Millisecond
@@ -84,18 +85,24 @@ func (r *rig) onLoopback() {
 	measure.Note("10 KB edit", measure.Format(measure.Repeat(loopbackRounds, func() { r.edit(sshd.Direct, file) }).Median()), "")
 }
 
-func (r *rig) onLargeFiles() {
-	const line = 1_000_000
+// newLog returns a file of 4 GB that starts with 128 MB of text.
+func (r *rig) newLog() string {
 	log := r.newFile(128 << 20)
 	measure.Check(os.Truncate(log, 4<<30))
-	for _, page := range []struct {
-		what   string
-		offset int
-	}{{"First page of a 4 GB log", 1}, {"Its page at line 1,000,000", line}, {"The page after that", line + 1000}} {
-		script := fmt.Sprintf("tail -n +%d %s | head -n 1000", page.offset, log)
-		measure.Note(page.what, measure.Format(measure.Once(func() { r.read(sshd.Direct, log, page.offset) })),
-			"tail and head, ControlMaster "+measure.Format(measure.Once(func() { r.ssh(sshd.Direct, true, script) })))
-	}
+	return log
+}
+
+func (r *rig) page(what, alias, log string, offset int) {
+	script := fmt.Sprintf("tail -n +%d %s | head -n 1000", offset, log)
+	measure.Note(what, measure.Format(measure.Once(func() { r.read(alias, log, offset) })),
+		"tail and head, ControlMaster "+measure.Format(measure.Once(func() { r.ssh(alias, true, script) })))
+}
+
+func (r *rig) onLargeFiles() {
+	log := r.newLog()
+	r.page("First page of a 4 GB log", sshd.Direct, log, 1)
+	r.page("Its page at line 1,000,000", sshd.Direct, log, farLine)
+	r.page("The page after that", sshd.Direct, log, farLine+1000)
 	_, peak := measure.MemoryMB(r.plugin.cmd.Process.Pid)
 	measure.Note("Peak memory so far", fmt.Sprintf("%.0f MB", peak), "")
 	large := r.newFile(10 << 20)
@@ -125,6 +132,7 @@ func (r *rig) overDelay() {
 			fmt.Sprintf("at most %.0f trips", step.most), math.Round(trips) <= step.most)
 	}
 	took, trips := r.trips(func() { r.ssh(sshd.Relayed, false, "base64 "+known) })
+	r.page("Page at line 1,000,000 of a 4 GB log", sshd.Relayed, r.newLog(), farLine)
 	measure.Note("For comparison, ssh per call", "", fmt.Sprintf("%s, %.1f", measure.Format(took), trips))
 }
 

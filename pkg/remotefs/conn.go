@@ -23,10 +23,13 @@ type conn struct {
 
 	ready   chan struct{} // closed once client or dialErr is set
 	client  *sftp.Client
+	stream  *transport.Stream
+	login   time.Duration // how long it took, and so the most that starting a command takes
 	dialErr error
 
-	heard atomic.Bool // bytes arrived since the last beat
-	near  atomic.Bool // some round trip was quicker than timing.near
+	heard    atomic.Bool // bytes arrived since the last beat
+	near     atomic.Bool // some round trip was quicker than timing.near
+	sftpOnly atomic.Bool // a command has failed
 
 	users    int
 	lastUsed time.Time
@@ -35,21 +38,22 @@ type conn struct {
 // keep runs a connection from its login to its end.
 func (p *Pool) keep(c *conn) {
 	defer p.forget(c)
-	var stream *transport.Stream
+	start := time.Now()
 	dialing, cancel := context.WithTimeout(c.life, p.timing.dial)
 	c.dialErr = transport.Dial(dialing, c.target, func(s *transport.Stream) (err error) {
-		stream = s
+		c.stream = s
 		w := &wire{stream: s, conn: c}
 		c.client, err = sftp.NewClientPipe(w, w, sftp.UseConcurrentWrites(true))
 		return err
 	})
 	cancel()
+	c.login = time.Since(start)
 	if c.dialErr != nil {
 		c.hangUp() // so that the next call dials again
 		close(c.ready)
 		return
 	}
-	defer stream.Close()
+	defer c.stream.Close()
 	defer c.hangUp()
 	go func() {
 		p.sweep(c)

@@ -11,3 +11,6 @@ func (p *Pool) SetNear(near bool) {
 		p.timing.near = time.Hour
 	}
 }
+
+// AlwaysSeek makes a new pool ask the host for a line, however little that saves.
+func (p *Pool) AlwaysSeek() { p.timing.seek = 0 }

@@ -57,6 +57,46 @@ func TestAHugeLogIsPagedWithoutFetchingIt(t *testing.T) {
 	h.shows("log", 500_000, 1, "第 499999 行")
 }
 
+func TestTheHostFindsAFarLine(t *testing.T) {
+	eachClient(t, func(h *host) {
+		const name = " it's $(a) \\log*"
+		h.pool.AlwaysSeek()
+		h.pool.SetNear(false)
+		for _, ending := range []string{"", "last"} {
+			text := "\uFEFF" + numbered(600_000) + ending
+			h.put(name, text)
+			h.fetches(1<<20, func() { h.shows(name, 300_000, 2, "第 300000 行|第 300001 行") })
+			h.fetches(1<<20, func() {
+				_, err := h.page(name, 1<<40, 1)
+				h.fails(err, nil, fmt.Sprint("among ", 600_000+min(len(ending), 1)))
+			})
+			h.shows(name, 600_000, 5, strings.TrimSuffix("第 600000 行|"+ending, "|"))
+			h.shows(name, 100_000, 1, "第 100000 行")
+		}
+		// Long lines at the start lead to a guess that is too far.
+		h.put(name, strings.Repeat(strings.Repeat("x", 999)+"\n", 1000)+numbered(600_000))
+		h.fetches(1<<20, func() { h.shows(name, 301_000, 1, "第 300000 行") })
+	})
+}
+
+func TestAFarLineIsRightWhateverTheHostMakesOfCommands(t *testing.T) {
+	t.Parallel()
+	for name, directive := range map[string]string{
+		"SFTP only":    "ForceCommand internal-sftp",
+		"one session":  "MaxSessions 1",
+		"another file": `ForceCommand case $SSH_ORIGINAL_COMMAND in *wc*) sed 's/log$/rotated/';; *) exec cat;; esac | sh -c "$SSH_ORIGINAL_COMMAND"`,
+		"talkative":    `ForceCommand echo 1 2; eval "$SSH_ORIGINAL_COMMAND"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := builtinHost(t, sshd.Options{Directives: []string{directive}})
+			h.pool.AlwaysSeek()
+			h.put("log", numbered(400_000))
+			h.put("rotated", strings.Replace(numbered(400_000), "第 1 行", "\n\n\n\n\n\n\n\n\n", 1)) // its lines end at the same places
+			h.shows("log", 399_000, 1, "第 399000 行")
+		})
+	}
+}
+
 func TestAMediumFileIsCountedOnlyOnANearHost(t *testing.T) {
 	t.Parallel()
 	for near, total := range map[bool]int{true: 200_000, false: 0} {

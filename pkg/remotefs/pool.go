@@ -51,6 +51,7 @@ type timing struct {
 	idle   time.Duration // before an unused connection is closed
 	cancel time.Duration // for a cancelled call to tidy up, before its connection is closed
 	near   time.Duration // a round trip below which reading on to count lines is cheap
+	seek   time.Duration // a fetch that a command on the host may replace, however slow the login was
 }
 
 // A Pool keeps one connection per host. Its methods may be called concurrently.
@@ -82,7 +83,7 @@ func NewPool(pendingDir string, settings func(context.Context) (Settings, error)
 		pendingDir: pendingDir,
 		timing: timing{
 			dial: 30 * time.Second, beat: 10 * time.Second, idle: 10 * time.Minute,
-			cancel: 2 * time.Second, near: 10 * time.Millisecond,
+			cancel: 2 * time.Second, near: 10 * time.Millisecond, seek: 5 * time.Second,
 		},
 		conns:  map[transport.Target]*conn{},
 		litter: map[transport.Target][]string{},

@@ -6,6 +6,7 @@ import (
 	"context"
 	"hash/maphash"
 	"slices"
+	"time"
 )
 
 const (
@@ -28,7 +29,7 @@ func (p *Pool) Read(ctx context.Context, session, path string, window Window) (p
 			return err
 		}
 		defer f.close()
-		s := scan{file: f, pager: pager{window: window, line: 1}, counting: c.near.Load() && f.info.Size() <= countable}
+		s := scan{call: c, file: f, pager: pager{window: window, line: 1}, counting: c.near.Load() && f.info.Size() <= countable}
 		s.sum.SetSeed(p.seed)
 		name := c.addr.at(f.realPath)
 		if index, _ := p.indexes.get(name); index.stamp == stampOf(f.info) {
@@ -64,6 +65,7 @@ type mark struct {
 
 // A scan feeds a file to a pager.
 type scan struct {
+	call     *call
 	file     *file
 	pager    pager
 	counting bool // read on past the page, to learn the total
@@ -80,9 +82,27 @@ func (s *scan) resume(index lineIndex) {
 	s.counting = s.counting && s.total == 0
 	for _, m := range s.marks {
 		if m.line < s.pager.window.Offset {
-			s.start, s.offset, s.pager.line = m.offset, m.offset, m.line
+			s.moveTo(m)
 		}
 	}
+}
+
+func (s *scan) moveTo(m mark) { s.start, s.offset, s.pager.line = m.offset, m.offset, m.line }
+
+// skipAhead moves to the page if the host can find it sooner than we would,
+// were each further batch to take as long as the last.
+func (s *scan) skipAhead(ctx context.Context, lastBatch time.Duration) (moved bool) {
+	perLine := float64(s.offset) / float64(s.pager.line)
+	ahead := min(perLine*float64(s.pager.window.Offset-s.pager.line), float64(s.file.info.Size()-s.offset))
+	if s.ended || ahead < maxBatch {
+		return false
+	}
+	guess := s.offset + int64(0.95*ahead) // falling short costs less than going too far
+	m, found := s.call.seek(ctx, s.file, s.pager.window.Offset, guess, lastBatch*time.Duration(ahead/maxBatch))
+	if moved = found && m.offset > s.offset; moved {
+		s.moveTo(m)
+	}
+	return moved
 }
 
 func (s *scan) run(ctx context.Context) (err error) {
@@ -90,13 +110,17 @@ func (s *scan) run(ctx context.Context) (err error) {
 	if s.file.info.Size() <= smallFile {
 		batch = smallFile + 1
 	}
-	for span := 0; !s.ended; batch = min(2*batch, maxBatch) {
+	for span := 0; !s.ended; {
 		var data []byte
+		began := time.Now()
 		if data, s.ended, err = s.file.read(ctx, s.offset, batch); err != nil {
 			return err
 		}
 		if err := s.consume(data); err != nil {
 			return err
+		}
+		if batch = min(2*batch, maxBatch); s.skipAhead(ctx, time.Since(began)) {
+			batch = firstBatch
 		}
 		if len(s.pager.lines) > 0 {
 			span += len(data)

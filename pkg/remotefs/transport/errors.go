@@ -53,8 +53,8 @@ func (e *Error) cure() string {
 	}
 }
 
-// A tail keeps the end of a program's error output, which may go on for as
-// long as the connection does.
+// A tail keeps the end of a program's output, which may go on for as long
+// as the connection does.
 type tail struct {
 	mu   sync.Mutex
 	text []byte

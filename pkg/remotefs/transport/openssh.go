@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -25,8 +26,7 @@ func sshArguments(ctx context.Context, program string, target Target, command st
 	}
 	// An ssh before 8.7 refuses these options. IgnoreUnknown would displace the user's own.
 	recent := []string{"-oStdinNull=no", "-oForkAfterAuthentication=no", "-oSessionType=default"}
-	probe := exec.CommandContext(ctx, program, append(recent, "-V")...)
-	if probe.SysProcAttr = detached(); probe.Run() == nil {
+	if sshCommand(ctx, program, append(recent, "-V")).Run() == nil {
 		args = append(args, recent...)
 	}
 	if target.Config != "" {
@@ -38,15 +38,27 @@ func sshArguments(ctx context.Context, program string, target Target, command st
 	return append(args, "--", target.Alias, command)
 }
 
-func startOpenSSH(ctx context.Context, program string, target Target, command string) (*Stream, error) {
-	var stderr tail
-	cmd := exec.Command(program, sshArguments(ctx, program, target, command)...)
+// sshCommand returns an ssh that ends with life.
+func sshCommand(life context.Context, program string, args []string) *exec.Cmd {
+	cmd := exec.CommandContext(life, program, args...)
 	// BatchMode does not reach the ssh that ProxyJump starts. With no terminal
 	// and a password helper that fails, that one cannot prompt either.
 	cmd.Env = append(os.Environ(), "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
 	cmd.SysProcAttr = detached()
+	cmd.Cancel = func() error { kill(cmd.Process); return nil }
+	cmd.WaitDelay = exitGrace // a proxy or a ControlMaster may keep its output open
+	return cmd
+}
+
+func startOpenSSH(ctx context.Context, program string, target Target, command string) (*Stream, error) {
+	run := func(ctx context.Context, command string, stdin io.Reader, stdout io.Writer) error {
+		cmd := sshCommand(ctx, program, sshArguments(ctx, program, target, command))
+		cmd.Stdin, cmd.Stdout = stdin, stdout
+		return cmd.Run()
+	}
+	var stderr tail
+	cmd := sshCommand(context.WithoutCancel(ctx), program, sshArguments(ctx, program, target, command))
 	cmd.Stderr = &stderr
-	cmd.WaitDelay = exitGrace // a proxy or a ControlMaster may keep stderr open
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -71,7 +83,7 @@ func startOpenSSH(ctx context.Context, program string, target Target, command st
 		}
 		return explainSSH(target.Alias, cmd.ProcessState.ExitCode(), &stderr)
 	}
-	return &Stream{Reader: stdout, Writer: stdin, close: func() { stop(exitGrace) }, explain: explain}, nil
+	return &Stream{Reader: stdout, Writer: stdin, close: func() { stop(exitGrace) }, run: run, explain: explain}, nil
 }
 
 // sshMessages are OpenSSH's own words, which no locale changes. The first

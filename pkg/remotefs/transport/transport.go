@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"strings"
 	"time"
 
 	"dsh-workbench/pkg/remotefs/sshconfig"
@@ -36,6 +37,7 @@ type Stream struct {
 	io.Writer
 
 	close func()
+	run   func(ctx context.Context, command string, stdin io.Reader, stdout io.Writer) error
 	// explain closes a stream that failed to greet, and says why. It returns
 	// errNoService if the host was reached but ran no SFTP server.
 	explain func() error
@@ -45,6 +47,16 @@ type Stream struct {
 func (s *Stream) Close() error {
 	s.close()
 	return nil
+}
+
+// Run runs a command on the stream's host, and returns the last few kilobytes
+// of its output. OpenSSH logs in again for it, unless a ControlMaster is running.
+func (s *Stream) Run(ctx context.Context, command, input string) ([]byte, error) {
+	var output tail
+	if err := s.run(ctx, command, strings.NewReader(input), &output); err != nil {
+		return nil, err
+	}
+	return output.text, nil
 }
 
 // lastWords is how long a failing connection gets to say why.
