@@ -108,10 +108,6 @@ func compareDiff(b *bench, what string, original, changed []string, factor float
 	var added, removed int
 	measure.Must(fmt.Sscan(gitDiff("--numstat"), &added, &removed))
 	c := b.expectListed(1)[0]
-	name, ours, theirs := "50,000 lines with "+what+": lines changed", fmt.Sprint(c.Added+c.Removed), fmt.Sprint("git diff ", added+removed)
-	if factor > 0 {
-		measure.Row(name, ours, theirs, "no more", c.Added+c.Removed <= added+removed)
-	} else {
-		measure.Note(name, ours, theirs)
-	}
+	measure.Row("50,000 lines with "+what+": lines changed", fmt.Sprint(c.Added+c.Removed), fmt.Sprint("git diff ", added+removed),
+		"no more", c.Added+c.Removed <= added+removed)
 }
