@@ -89,9 +89,9 @@ export interface Command {
 }
 
 export interface Workspace {
-  sessionIds: string[];
-  attachSession(id: string): Promise<void>;
-  detachSession(id: string): Promise<void>;
+  path: string;
+  host: { rememberSessionPath(id: string, path: string): void };
+  mutate(change: (record: { sessionIds: string[] }) => { sessionIds: string[] }): Promise<void>;
 }
 
 export interface Services {

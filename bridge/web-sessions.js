@@ -6,7 +6,7 @@ import { attempt, messageOf } from "./report.js";
 
 /** @import { Bridge } from "./index.js" */
 /** @import { Services } from "./dsh.js" */
-/** @typedef {{id: string, fate: string, detail?: string}} Outcome */
+/** @typedef {{id: string, fate: string, detail?: string, workspace?: string}} Outcome */
 
 const SWEEP_MS = 6 * 60 * 60 * 1000;
 
@@ -30,7 +30,7 @@ export function sessionEndpoints(bridge) {
   /** @type {[string, (params: unknown) => Promise<unknown>][]} */
   const endpoints = [
     ["sessions/delete", (targets) => deleteSessions(bridge, targets).finally(announce)],
-    ["sessions/restore", (id) => restore(bridge, String(id)).finally(announce)],
+    ["sessions/restore", (targets) => restore(bridge, targets).finally(announce)],
   ];
   return new Map(endpoints);
 }
@@ -81,31 +81,34 @@ async function deleteSessions(bridge, targets) {
     // A session that stayed in view must not vanish at the next start.
     await registry.archiveSession(outcome.id).catch((error) => {
       Object.assign(outcome, { fate: "failed", detail: messageOf(error) });
-      return bridge.plugin.request("sessions/restore", { id: outcome.id });
+      return bridge.plugin.request("sessions/restore", { targets: [outcome] });
     });
   }
   return outcomes;
 }
 
 /**
+ * dsh offers no way back from its archive, and none into a workspace but to save
+ * it again for each session. So this uses the registry's private methods.
  * @param {Bridge} bridge
- * @param {string} id
+ * @param {unknown} targets
  */
-async function restore(bridge, id) {
+async function restore(bridge, targets) {
   const registry = need(bridge, "workspaceRegistry");
-  await bridge.plugin.request("sessions/restore", { id });
-  // dsh offers no way back from its archive, so this uses the registry's private methods.
+  /** @type {Outcome[]} */
+  const outcomes = await bridge.plugin.request("sessions/restore", { targets });
+  const restored = outcomes.filter(({ fate }) => fate === "restored");
   await registry.enqueueOperation(() => {
-    const state = registry.requireState();
-    return registry.setState({
-      ...state,
-      archivedSessionIds: state.archivedSessionIds.filter((other) => other !== id),
-    });
+    const [state, back] = [registry.requireState(), new Set(restored.map(({ id }) => id))];
+    return registry.setState({ ...state, archivedSessionIds: state.archivedSessionIds.filter((id) => !back.has(id)) });
   });
   // dsh drops a missing session from its workspace. If the folder is gone too, it is listed as ungrouped.
-  const cwd = (await listLogs(bridge)).find((log) => log.id === id)?.workspace;
-  const workspace = cwd ? await registry.resolveByPath(cwd).catch(() => undefined) : undefined;
-  if (!workspace || workspace.sessionIds.includes(id)) return;
-  await workspace.detachSession(id); // else dsh would trust its old record, and not look at the log
-  await workspace.attachSession(id);
+  for (const cwd of new Set(restored.map(({ workspace }) => workspace))) {
+    const workspace = cwd && (await registry.resolveByPath(cwd).catch(() => undefined));
+    if (!workspace) continue;
+    const ids = restored.filter((outcome) => outcome.workspace === cwd).map(({ id }) => id);
+    for (const id of ids) workspace.host.rememberSessionPath(id, workspace.path);
+    await workspace.mutate((record) => ({ ...record, sessionIds: [...new Set([...record.sessionIds, ...ids])] }));
+  }
+  return outcomes;
 }

@@ -96,7 +96,7 @@ func expectSavedPages(u *testrig.User) {
 	testrig.Contains(u.T, string(draft), "unsaved words")
 	testrig.Check(u.T, server.Call("page/sessions/shelf", struct{}{}, &shelf))
 	testrig.Contains(u.T, string(shelf), `"pins":["s1"]`, "An old talk")
-	testrig.Check(u.T, server.Call("sessions/restore", client.Object{"id": "s2"}, nil))
+	testrig.Check(u.T, server.Call("sessions/restore", client.Object{"targets": []client.Object{{"id": "s2"}}}, nil))
 	if got := u.Read(u.DSHHome + "/sessions/project/s2/session.jsonl"); got != "{}\n" {
 		u.T.Errorf("the restored log holds %q", got)
 	}

@@ -96,12 +96,12 @@ func (p sessionPages) delete(ctx context.Context, params deleteParams) ([]shelf.
 	return p.shelf.Delete(ctx, params.Host, params.Targets)
 }
 
-func (p sessionPages) restore(ctx context.Context, target shelf.Target) (struct{}, error) {
-	outcomes, err := p.shelf.Restore(ctx, []string{target.ID})
-	if outcomes[0].Fate == shelf.Failed {
-		err = errors.New(outcomes[0].Detail)
+func (p sessionPages) restore(ctx context.Context, params struct{ Targets []shelf.Target }) ([]shelf.Outcome, error) {
+	var ids []string
+	for _, target := range params.Targets {
+		ids = append(ids, target.ID)
 	}
-	return struct{}{}, err
+	return p.shelf.Restore(ctx, ids)
 }
 
 func (p sessionPages) sweep(ctx context.Context, host shelf.Host) (struct{}, error) {

@@ -107,7 +107,7 @@ func TestPageInFrontHoldsBackTheDesktopOnly(t *testing.T) {
 
 func TestOnlyRequestsThatWaitForAPersonAlertAndOnePagePlaysThem(t *testing.T) {
 	r := newRig(t)
-	synctest.Test(t, func(t *testing.T) {
+	synctest.Test(t, func(*testing.T) {
 		r.Service = r.process(r.DB.Path())
 		r.Asked(root, Approval, "refused by dsh")
 		r.Answered(root, "refused by dsh")

@@ -45,6 +45,8 @@ type Outcome struct {
 	ID     string `json:"id"`
 	Fate   Fate   `json:"fate"`
 	Detail string `json:"detail,omitempty"` // why it failed
+
+	Workspace string `json:"workspace,omitempty"` // of a session that was restored from the trash
 }
 
 // Delete deletes sessions, each with its subagents or not at all.
@@ -102,7 +104,7 @@ func (s *Shelf) discard(family []Log, uses census) Outcome {
 		return Outcome{ID: id, Fate: Postponed}
 	}
 	if err := moveAll(family, logDir, s.trashed); err != nil {
-		return Outcome{id, Failed, "its log cannot be moved to the trash, and stays: " + err.Error()}
+		return Outcome{ID: id, Fate: Failed, Detail: "its log cannot be moved to the trash, and stays: " + err.Error()}
 	}
 	return Outcome{ID: id, Fate: Trashed}
 }

@@ -46,24 +46,25 @@ func (s *Shelf) Restore(ctx context.Context, ids []string) ([]Outcome, error) {
 		}
 		for i, id := range ids {
 			outcomes[i] = Outcome{ID: id, Fate: Restored}
-			if err := s.putBack(found[id]); err != nil {
-				outcomes[i] = Outcome{id, Failed, err.Error()}
+			if family := found[id]; family != nil {
+				outcomes[i] = s.putBack(id, family)
 			}
 		}
 		return forget(withFate(outcomes, Restored))(tx)
 	})
 }
 
-func (s *Shelf) putBack(family []Log) error {
-	if len(family) > 0 && family[0].moved && missing(s.trashed(family[0])) && missing(family[0].Dir) {
-		return fmt.Errorf("its log is no longer at %s: put it back there from a backup", s.trashed(family[0]))
+func (s *Shelf) putBack(id string, family []Log) Outcome {
+	root := family[0]
+	if root.moved && missing(s.trashed(root)) && missing(root.Dir) {
+		return Outcome{ID: id, Fate: Failed, Detail: fmt.Sprintf("its log is no longer at %s: put it back there from a backup", s.trashed(root))}
 	}
 	// The session itself comes last, so that a kill leaves none in view without its subagents.
 	slices.Reverse(family)
 	if err := moveAll(family, s.trashed, logDir); err != nil {
-		return fmt.Errorf("its log cannot be put back, and stays in %s: %w", s.TrashDir, err)
+		return Outcome{ID: id, Fate: Failed, Detail: fmt.Sprintf("its log cannot be put back, and stays in %s: %v", s.TrashDir, err)}
 	}
-	return nil
+	return Outcome{ID: id, Fate: Restored, Workspace: root.Workspace}
 }
 
 // Reprieve calls off the deletion of a session or subagent in which work goes
@@ -143,13 +144,13 @@ func (s *Shelf) recorded(ctx context.Context, tx *sql.Tx, where string, args ...
 	return byRoot, store.Each(ctx, tx, func(rows *sql.Rows) error {
 		var root string
 		var log Log
-		err := rows.Scan(&root, &log.ID, &log.Dir, &log.moved)
+		err := rows.Scan(&root, &log.ID, &log.Workspace, &log.Dir, &log.moved)
 		if !filepath.IsAbs(log.Dir) {
 			log.Dir = filepath.Join(s.home, log.Dir)
 		}
 		byRoot[root] = append(byRoot[root], log)
 		return err
-	}, "SELECT root, session, dir, moved_at > 0 FROM deleted WHERE "+where+" ORDER BY session != root", args...)
+	}, "SELECT root, session, workspace, dir, moved_at > 0 FROM deleted WHERE "+where+" ORDER BY session != root", args...)
 }
 
 // fromHome spells a log's folder for its record, which must stay true when the home is moved or copied.

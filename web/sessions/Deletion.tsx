@@ -3,25 +3,11 @@ import { useCallback } from "react";
 import { Badge, Failure, List, Row, Section, Verdict } from "../forms/layout";
 import { useAction, useQuery } from "../forms/requests";
 import { t as formWords } from "../forms/words";
-import { method, sessionMethod } from "../host/call";
+import { sessionMethod } from "../host/call";
 import type { SessionSummary } from "../host/dsh";
 import { useStore } from "../host/store";
-import { shelf } from "./shelf";
+import { deleteSessions, type Result, shelf } from "./shelf";
 import { t } from "./words";
-
-interface Target {
-  id: string;
-  title: string;
-}
-
-interface Outcome {
-  fate: "trashed" | "postponed" | "running" | "failed";
-  detail?: string;
-}
-
-export type Result = Target & Outcome;
-
-const deleteSessions = method<Target[], Outcome[]>("sessions/delete");
 
 /** Counts the pending changes of every session in the named one's workspace. */
 export const countUnreviewed = sessionMethod<null, Record<string, number>>("sessions/unreviewed");
@@ -36,9 +22,7 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
   const pinned = sessions.filter(({ id }) => pins.has(id));
 
   async function confirm() {
-    const targets = sessions.map(({ id, displayTitle }) => ({ id, title: displayTitle }));
-    const outcomes = await deleteSessions(targets);
-    onDone(targets.map((target, index) => ({ ...target, ...outcomes[index] })));
+    onDone(await deleteSessions(sessions.map(({ id, displayTitle }) => ({ id, title: displayTitle }))));
   }
   return (
     <Section title={t("question", { n: sessions.length })}>
@@ -74,23 +58,5 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
         </Button>
       </div>
     </Section>
-  );
-}
-
-export function Outcomes({ results }: { results: Result[] }) {
-  const kept = results.filter(({ fate }) => fate === "running" || fate === "failed");
-  const deleted = results.length - kept.length;
-  return (
-    <>
-      {deleted > 0 && <Verdict tone="done" text={t("deleted", { n: deleted })} />}
-      {kept.map(({ id, title, fate, detail }) => (
-        <Verdict
-          key={id}
-          tone="error"
-          text={t(fate === "running" ? "refused" : "failed", { title })}
-          details={[detail]}
-        />
-      ))}
-    </>
   );
 }

@@ -7,9 +7,10 @@ import { Badge, Failure, List } from "../forms/layout";
 import { useAction, useQuery } from "../forms/requests";
 import type { SessionSummary, SlotProps } from "../host/dsh";
 import { useStore } from "../host/store";
-import { Confirmation, countUnreviewed, Outcomes, type Result } from "./Deletion";
+import { Confirmation, countUnreviewed } from "./Deletion";
+import { Outcomes } from "./Outcomes";
 import { byActivity, PinButton } from "./Pins";
-import { restore, shelf } from "./shelf";
+import { matches, type Result, restoreSessions, shelf } from "./shelf";
 import { age, t } from "./words";
 
 export function Manager({ useSessions, useWorkspaces }: SlotProps) {
@@ -21,7 +22,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
   const [ticked, setTicked] = useState(new Set<string>());
   const [doomed, setDoomed] = useState<SessionSummary[]>();
   const [results, setResults] = useState<Result[]>([]);
-  const unarchiving = useAction();
+  const unarchiving = useAction<Result[]>();
 
   const deleted = new Set(trash.map(({ id }) => id));
   const all = ids
@@ -31,7 +32,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
   const workspace = chosen ?? all[0]?.cwd ?? "";
   const workspaces = [...new Set([...all.map(({ cwd = "" }) => cwd), workspace])].sort();
   const here = all.filter(({ cwd = "" }) => cwd === workspace);
-  const shown = here.filter(({ displayTitle }) => displayTitle.toLowerCase().includes(filter.trim().toLowerCase()));
+  const shown = here.filter(({ displayTitle }) => matches(displayTitle, filter));
   const idle = shown.filter(({ running }) => !running);
   const selection = idle.filter(({ id }) => ticked.has(id));
 
@@ -83,7 +84,8 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
         </Button>
       </div>
       <Failure text={unarchiving.error ?? error} />
-      <Outcomes results={results} />
+      <Outcomes action="deleted" results={results} />
+      <Outcomes action="restored" results={unarchiving.result} />
       <List items={shown} keyOf={({ id }) => id} empty={t("none")}>
         {({ id, displayTitle, running, updatedAt }) => (
           <div className="wb-line wb-session">
@@ -101,7 +103,11 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
             {unreviewed?.[id] && <Badge>{t("unreviewed", { n: unreviewed[id] })}</Badge>}
             <time className="wb-hint">{age(updatedAt)}</time>
             {archived.has(id) ? (
-              <Button variant="outline" size="sm" onClick={() => unarchiving.run(() => restore(id))}>
+              <Button
+                variant="outline"
+                size="sm"
+                onClick={() => unarchiving.run(() => restoreSessions([{ id, title: displayTitle }]))}
+              >
                 {t("restore")}
               </Button>
             ) : (

@@ -8,9 +8,19 @@ import type { Context } from "../host/dsh";
 import { subscribe } from "../host/push";
 import { Store } from "../host/store";
 
-export interface Deleted {
+export interface Target {
   id: string;
   title: string;
+}
+
+interface Outcome {
+  fate: "trashed" | "postponed" | "running" | "restored" | "failed";
+  detail?: string;
+}
+
+export type Result = Target & Outcome;
+
+interface Deleted extends Target {
   workspace: string;
   deletedAt: number;
   moved: boolean;
@@ -26,7 +36,17 @@ interface Shelf {
 const getShelf = method<null, Shelf>("sessions/shelf");
 const setPin = method<{ id: string; pinned: boolean }, object>("sessions/pin");
 
-export const restore = method<string, undefined>("sessions/restore");
+/** Declares a method that gives each session a fate, and joins those with the titles. */
+function fateMethod(name: string) {
+  const call = method<Target[], Outcome[]>(name);
+  return async (targets: Target[]): Promise<Result[]> =>
+    (await call(targets)).map((outcome, index) => ({ ...targets[index], ...outcome }));
+}
+
+export const deleteSessions = fateMethod("sessions/delete");
+export const restoreSessions = fateMethod("sessions/restore");
+
+export const matches = (title: string, filter: string) => title.toLowerCase().includes(filter.trim().toLowerCase());
 
 export const shelf = new Store<Shelf>({ pins: [], trash: [], trashDir: "" });
 

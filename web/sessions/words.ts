@@ -36,12 +36,16 @@ export const t = dictionary({
   unchecked: ["Unreviewed changes could not be looked for.", "无法检查是否有未审阅的改动。"],
   deleted: ["Deleted 1 session.|Deleted {n} sessions.", "已删除 {n} 个会话。"],
   refused: ["“{title}” is running, and was not deleted. Stop it first.", "“{title}”正在运行，未被删除。请先停止它。"],
-  failed: ["“{title}” was not deleted.", "“{title}”未被删除。"],
+  undeleted: ["“{title}” was not deleted.", "“{title}”未被删除。"],
   trash: ["Trash", "回收站"],
   trashIntro: ["Logs stay in {dir} for 30 days.", "日志会在 {dir} 中保留 30 天。"],
   emptyTrash: ["The trash is empty.", "回收站是空的。"],
   postponed: ["still open in dsh, so its log moves at the next start", "dsh 仍打开着它，日志将在下次启动时移入"],
   restore: ["Restore", "恢复"],
+  restoreAll: ["Restore all", "全部恢复"],
+  restoreShown: ["Restore this one|Restore these {n}", "恢复这 {n} 个"],
+  restored: ["Restored 1 session.|Restored {n} sessions.", "已恢复 {n} 个会话。"],
+  unrestored: ["“{title}” was not restored.", "“{title}”未能恢复。"],
 });
 
 const MINUTE_MS = 60_000;
