@@ -1,0 +1,80 @@
+// Command pages measures the settings, credentials, knowledge and session pages
+// in Chromium, with real `dsh web`.
+//
+// A page's first opening fetches its code, and is one sample; other figures are
+// medians. Each time ends at the frame after the DOM shows the result.
+//
+// The full audit log has 50,000 entries, and its only denials are the oldest.
+// The small knowledge base is Go's net/http and the large one all of Go's
+// sources. The test notification plays its sound in the page and posts to a
+// server on loopback. The sessions are copies of one real session's log and
+// cached title; one is open, and the rest are not. dsh's own listing of them,
+// which reads every log's header, is given as the peer: deleting needs one,
+// and so does dsh's sidebar to show a result, which is where the time ends.
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"dsh-workbench/bench/measure"
+	"dsh-workbench/bench/stage"
+	"dsh-workbench/internal/testrig/checkout"
+)
+
+const rounds = 5
+
+type bench struct{ *stage.Stage }
+
+func main() {
+	b := bench{stage.New()}
+	defer b.Close()
+	b.Session = measure.Must(b.Web.NewSession(b.Workspace))
+	// Named first, as dsh saves the titles in its list at the end of a turn.
+	measure.Check(b.Web.Call("session.rename", map[string]string{"sessionId": b.Session, "title": firstTitle}, nil))
+	b.Turn()
+
+	measure.Title("The settings pages")
+	w := b.Open()
+	b.credentials(w)
+	w.TimeUntil(button("Settings"), stage.Has("[role=dialog] nav", "Knowledge"))
+	noteOpening("dsh's own General page, for comparison",
+		step(w, button("General"), stage.Has("[role=dialog]", "Appearance")), step(w, button("Models"), "!"+stage.Has("[role=dialog]", "Appearance")))
+	cards(w)
+	b.notifications(w)
+	b.knowledge(w)
+	w.Close()
+
+	measure.Title("The session manager")
+	b.sessions(10)
+	b.sessions(1000)
+}
+
+// button is the action of clicking one.
+func button(name string) string { return stage.Named("button", name) + ".click()" }
+
+func note(what string, took time.Duration) { measure.Note(what, measure.Format(took), "") }
+
+func median(timed func(round int) time.Duration) time.Duration {
+	var samples measure.Samples
+	for round := range rounds {
+		samples = append(samples, timed(round))
+	}
+	return samples.Median()
+}
+
+// noteOpening times the opening of a page, and again after each leave.
+func noteOpening(what string, open, leave func() time.Duration) {
+	first := open()
+	again := median(func(int) time.Duration { leave(); return open() })
+	measure.Note("Opening "+what, fmt.Sprintf("%s (first %s)", measure.Format(again), measure.Format(first)), "")
+}
+
+// step returns the function that times an action.
+func step(w stage.Window, action, condition string) func() time.Duration {
+	return func() time.Duration { return w.TimeUntil(action, condition) }
+}
+
+func (b bench) run(args ...string) {
+	measure.Check(checkout.Run(measure.Plugin(b.Home, b.Workspace, args...)))
+}

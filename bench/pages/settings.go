@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"time"
+
+	"dsh-workbench/bench/measure"
+	"dsh-workbench/bench/stage"
+	"dsh-workbench/internal/app"
+	"dsh-workbench/internal/store"
+)
+
+const auditEntries = 50_000
+
+func closeDialog(w stage.Window) func() time.Duration {
+	return step(w, stage.Named(".wb-tabbed button", "Close")+".click()", stage.Count(".wb-tabbed", 0))
+}
+
+func leaveSettingsPage(w stage.Window) func() time.Duration {
+	return step(w, button("General"), stage.Count(".wb-page", 0))
+}
+
+func (b bench) credentials(w stage.Window) {
+	for index := range 10 {
+		b.run("forge", "add", fmt.Sprint("account", index), "--host", fmt.Sprintf("git%d.example.invalid", index))
+	}
+	noteOpening("Git credentials, with 10 accounts", step(w, button("Git credentials"), stage.Has(".wb-list", "account9")), closeDialog(w))
+	note("Saving a grant", median(func(round int) time.Duration {
+		w.TimeUntil(stage.Named("input", fmt.Sprint("account", round))+".click()", stage.Has(".wb-badge", "Unsaved"))
+		return w.TimeUntil(button("Save"), stage.Has("[role=status]", "Saved"))
+	}))
+	leave := step(w, button("Accounts"), stage.Has("button", "Add account"))
+	noteOpening("its Policy tab, with no denials", step(w, button("Policy"), stage.Has(".wb-none", "Nothing has been denied")), leave)
+	leave()
+	b.fillAuditLog()
+	noteOpening("its Policy tab, with a full audit log", step(w, button("Policy"), stage.Count("[aria-label='Recent denials'] li", 50)), leave)
+	closeDialog(w)()
+}
+
+func (b bench) fillAuditLog() {
+	plugin := app.New(b.Home)
+	defer plugin.Close()
+	measure.Check(plugin.Forge.Service.DB.Write(context.Background(), store.Exec(`
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+		INSERT INTO log (time, layer, action, allowed, session, project, destination, detail)
+		SELECT ?, 'transport', 'push', i > 50, ?, ?, 'git.example.invalid/team/app' || i, 'account0 is granted to this project' FROM n`,
+		auditEntries, time.Now().Format(time.RFC3339), b.Session, b.Workspace)))
+}
+
+func cards(w stage.Window) {
+	w.TimeUntil(button("Plugins"), stage.Has("[role=tab]", "Workbench"))
+	note("Opening Plugins, Workbench, first", w.TimeUntil(button("Workbench"), stage.Has(".wb-card", "Health")))
+	for _, card := range []struct{ title, shown string }{
+		{"Default shell", stage.Has(".wb-verdict", "In effect") + " && " + stage.Has(".wb-field", "Path of bash")},
+		{"Change review", stage.Has(".wb-entry", "Disk used") + " && " + stage.Has(".wb-field", "Excluded folders")},
+		{"Health", stage.Has(".wb-verdict", "shell")},
+	} {
+		toggle := stage.Click(fmt.Sprintf(".wb-card[aria-label=%q] > button", card.title))
+		leave := step(w, toggle, stage.Count(".wb-card-body", 0))
+		noteOpening("its card "+card.title, step(w, toggle, card.shown), leave)
+		leave()
+	}
+}
+
+func (b bench) notifications(w stage.Window) {
+	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer hook.Close()
+	b.run("config", "set", "notify.webhookUrl", hook.URL)
+	noteOpening("Notifications", step(w, button("Notifications"), stage.Has(".wb-field", "Webhook address")), leaveSettingsPage(w))
+	note("Saving its form", median(func(round int) time.Duration {
+		w.TimeUntil(stage.Fill(".wb-page input[inputmode=numeric]", fmt.Sprint(100+round)), stage.Has(".wb-badge", "Unsaved"))
+		return w.TimeUntil(button("Save"), stage.Has("[role=status]", "Saved"))
+	}))
+
+	w.Eval(`void (play => Audio.prototype.play = function () {
+		return play.call(this).then(() => { document.body.dataset.played = playedAt.push(Date.now()); });
+	})(Audio.prototype.play, window.playedAt = [])`)
+	measure.Check(w.Page.Keyboard().Press("Shift")) // a page reports that it can play after its first key
+	var sounds measure.Samples
+	note("A test notification, until its result", median(func(round int) time.Duration {
+		time.Sleep(500 * time.Millisecond) // for the sound before to end
+		took := w.TimeUntil(`window.askedAt = Date.now(), `+button("Send a test"), fmt.Sprintf(
+			`window.askedAt && (window.emptied ||= %s) && %s`, stage.Count("[aria-label=Test] li", 0), stage.Has("[aria-label=Test] li", "Webhook: sent")))
+		w.Await(fmt.Sprint("playedAt.length > ", round))
+		sounds = append(sounds, time.Duration(w.Eval("playedAt.at(-1) - askedAt").(int))*time.Millisecond)
+		w.Eval("window.askedAt = window.emptied = undefined")
+		return took
+	}))
+	note("A test notification, until its sound starts", sounds.Median())
+}
+
+func (b bench) knowledge(w stage.Window) {
+	for _, base := range []struct{ size, folder string }{{"small", filepath.Join(stage.GoSource(), "net", "http")}, {"large", stage.GoSource()}} {
+		leaveSettingsPage(w)()
+		b.run("kb", "add", base.folder)
+		shown := stage.Has(".wb-kb-figures", "Chunks") + " && " + stage.Has(".wb-field", "Chunk size")
+		noteOpening("Knowledge, "+base.size, step(w, button("Knowledge"), shown), leaveSettingsPage(w))
+		chunks := w.Eval(`document.querySelectorAll(".wb-kb-figures dd")[2].textContent`)
+		queries := [rounds]string{"cookie jar domain", "graceful shutdown idle connections", "multipart boundary", "redirect policy", "chunked trailer"}
+		note(fmt.Sprintf("A search of its %s chunks", chunks), median(func(round int) time.Duration {
+			w.Eval(stage.Fill("[aria-label=Search] input", queries[round]) + `, window.before = document.querySelector(".wb-kb-snippet")`)
+			return w.TimeUntil(button("Search"), `![null, before].includes(document.querySelector(".wb-kb-snippet"))`)
+		}))
+		b.run("kb", "remove", base.folder)
+	}
+}
