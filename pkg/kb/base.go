@@ -78,7 +78,7 @@ type Base struct {
 	settings   func(context.Context) (Settings, error)
 	pdfCommand func() []string
 	kept       atomic.Bool // Keep is running
-	upgraded   atomic.Bool // no document was found to have an outdated recipe
+	upgraded   atomic.Bool // no document has an earlier release's terms
 	busy       atomic.Bool // memory was used since restWhenIdle last looked
 }
 

@@ -71,7 +71,7 @@ func (b *Base) CatchUp(ctx context.Context) {
 
 // keepFolders runs a follower for each folder. One starts afresh when anything that it depends on changes.
 func (b *Base) keepFolders(ctx context.Context) {
-	warn(ctx, b.upgrade(ctx)) // captured pages have no follower
+	warn(ctx, b.finishRedoing(ctx)) // captured pages have no follower
 	var followers sync.WaitGroup
 	defer followers.Wait()
 	stop, running := func() {}, ""

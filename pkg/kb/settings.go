@@ -27,12 +27,12 @@ func (s Settings) Validate() error {
 
 func (s Settings) overlap() int { return min(s.ChunkOverlap, s.ChunkSize/2) }
 
-// termsVersion goes up when the same text would give other terms.
-const termsVersion = 2
+// termsVersion goes up when the same text would give other terms. Later ones sort higher as text.
+const termsVersion = "2"
 
 // recipe names how text is cut and indexed. Documents made by another are redone from their stored text.
 func (s Settings) recipe() string {
-	return fmt.Sprint(termsVersion, s.ChunkSize, s.overlap())
+	return fmt.Sprintf("%s %d %d", termsVersion, s.ChunkSize, s.overlap())
 }
 
 // wanted returns the test for the names of files to index.

@@ -7,41 +7,38 @@ import (
 	"dsh-workbench/pkg/kb/extract"
 )
 
-// selectOutdated has two ranges, which use the index where != would read every row.
-const selectOutdated = `SELECT id FROM docs WHERE chunks > 0 AND recipe < ?1 UNION ALL
-	SELECT id FROM docs WHERE chunks > 0 AND recipe > ?1`
-
 const upgradeNote = "The index is being made anew from the stored text, so results may be missing; `dsh-plugin kb reindex` returns when it is done."
 
-// upgrade returns once no document is left as an earlier release, or a rebuild
-// that was cut short, left it. If ctx ends, what was done is kept.
-func (b *Base) upgrade(ctx context.Context) error {
-	settings, err := b.settings(ctx)
-	if err != nil {
-		return err
-	}
-	var outdated bool
-	err = b.DB.Lookup(ctx, `SELECT EXISTS (`+selectOutdated+`)`, []any{settings.recipe()}, &outdated)
-	if outdated {
-		_, err = b.run(ctx, nil, func(*run) error { return nil }) // every run ends with redoOutdated
-	}
-	b.upgraded.Store(err == nil)
+// finishRedoing does what an earlier release, or a rebuild that was cut short, has left to do.
+func (b *Base) finishRedoing(ctx context.Context) error {
+	_, err := b.run(ctx, nil, func(*run) error { return nil }) // every run ends with redoOutdated
 	return err
 }
 
-// upgradeBriefly is upgrade for a search. It reports whether the index is whole.
+// upgradeBriefly spends a little time on documents that have an earlier
+// release's terms, which queries no longer match. It reports whether none is left.
 func (b *Base) upgradeBriefly(ctx context.Context) bool {
-	if !b.upgraded.Load() {
-		ctx, cancel := context.WithTimeout(ctx, catchUpLimit)
-		defer cancel()
-		warn(ctx, b.upgrade(ctx))
+	if b.upgraded.Load() {
+		return true
 	}
-	return b.upgraded.Load()
+	ctx, cancel := context.WithTimeout(ctx, catchUpLimit)
+	defer cancel()
+	var old bool
+	err := b.DB.Lookup(ctx, `SELECT EXISTS (SELECT 1 FROM docs WHERE chunks > 0 AND recipe > '' AND recipe < ?)`, []any{termsVersion}, &old)
+	if old {
+		err = b.finishRedoing(ctx)
+	}
+	warn(ctx, err)
+	b.upgraded.Store(err == nil)
+	return err == nil
 }
 
 // redoOutdated indexes, from their stored text, the documents made by another recipe.
 func (r *run) redoOutdated(ctx context.Context) error {
-	outdated, err := selectRecords(ctx, r.pool, `id IN (`+selectOutdated+`)`, r.settings.recipe())
+	// Two ranges use the index, where != would read every row.
+	outdated, err := selectRecords(ctx, r.pool, `id IN (
+		SELECT id FROM docs WHERE chunks > 0 AND recipe < ?1 UNION ALL
+		SELECT id FROM docs WHERE chunks > 0 AND recipe > ?1)`, r.settings.recipe())
 	if err != nil {
 		return err
 	}

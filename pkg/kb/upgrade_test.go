@@ -62,3 +62,12 @@ func TestConnectionsKeepASmallCache(t *testing.T) {
 		f.check(f.DB.Close())
 	}
 }
+
+func TestAServerFinishesARebuildThatWasCutShort(t *testing.T) {
+	f := newFixture(t)
+	page := f.serve("text/plain", "alpha")
+	f.capture(page.URL)
+	f.check(f.DB.Write(f.ctx, store.Exec(`UPDATE docs SET recipe = ''`), func(tx *sql.Tx) error { return index.Clear(f.ctx, tx) }))
+	f.keep(f.open(f.dir))
+	f.eventuallyFinds("alpha", page.URL)
+}
