@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -20,6 +22,7 @@ const connectionOptions = "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)" 
 
 const (
 	maxIdleConnections = 4
+	defaultCacheKiB    = 2000
 	headerBytes        = 100
 )
 
@@ -81,7 +84,7 @@ func (d *DB) connect(path string) (*sql.DB, error) {
 	address := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: connectionOptions,
+		RawQuery: fmt.Sprintf("%s&_pragma=cache_size(-%d)", connectionOptions, cmp.Or(d.CacheKiB, defaultCacheKiB)),
 	}
 	inner, err := sqlite.NewConnector(address.String())
 	if err != nil {

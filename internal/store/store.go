@@ -14,6 +14,9 @@ import (
 // A DB is one SQLite file. It is opened on first use, and a failure to open it
 // is not remembered. Its methods may be called concurrently.
 type DB struct {
+	// CacheKiB is each connection's cache, if not SQLite's 2,000. Set it before use.
+	CacheKiB int
+
 	path       string
 	migrations []string
 

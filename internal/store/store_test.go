@@ -121,6 +121,14 @@ func TestDeletedFileTakesNoMoreWrites(t *testing.T) {
 	}
 }
 
+func TestConnectionsTakeTheCacheSize(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "a.db"), first)
+	db.CacheKiB = 256
+	if got := ask(t, db, "PRAGMA cache_size"); got != "-256" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCheckCreatesNothing(t *testing.T) {
 	db := open(t, filepath.Join(t.TempDir(), "a.db"), first)
 	if err := db.Check(t.Context()); err != nil {

@@ -59,9 +59,9 @@ CREATE TABLE texts (
 // The documents themselves are redone from their stored text, as their recipe is outdated.
 const newTerms = `UPDATE index_state SET generation = generation + 1`
 
-// smallCache gives each connection 256 KB instead of 2 MB, which the driver's
-// allocator would keep for good. Blocks are read once, from the system's cache.
-const smallCache = `PRAGMA default_cache_size = 64`
+// cacheKiB is small, as the driver's allocator keeps a cache's memory for good,
+// and blocks are read once, from the system's cache.
+const cacheKiB = 256
 
 const lockPoll = 20 * time.Millisecond
 
@@ -85,7 +85,8 @@ type Base struct {
 // New describes the base in dir without touching it. pdfCommand gives the
 // command line of a process that runs pdf.Serve.
 func New(dir string, settings func(context.Context) (Settings, error), pdfCommand func() []string) *Base {
-	db := store.New(filepath.Join(dir, "kb.db"), schema, newTerms, smallCache)
+	db := store.New(filepath.Join(dir, "kb.db"), schema, newTerms)
+	db.CacheKiB = cacheKiB
 	return &Base{DB: db, dir: dir, index: index.New(db), settings: settings, pdfCommand: pdfCommand}
 }
 

@@ -52,17 +52,6 @@ func TestASearchSaysThatAnUpgradeIsUnfinished(t *testing.T) {
 	}
 }
 
-func TestConnectionsKeepASmallCache(t *testing.T) {
-	f := openFirstFormat(t)
-	for range 2 { // the one that migrates, and a later one
-		var pages int
-		if err := f.DB.Lookup(f.ctx, `PRAGMA cache_size`, nil, &pages); err != nil || pages != 64 {
-			t.Errorf("got %d pages, %v", pages, err)
-		}
-		f.check(f.DB.Close())
-	}
-}
-
 func TestAServerFinishesARebuildThatWasCutShort(t *testing.T) {
 	f := newFixture(t)
 	page := f.serve("text/plain", "alpha")
