@@ -92,7 +92,7 @@ func (c *cli) execute(ctx context.Context, args []string) error {
 	root.SetFlagErrorFunc(withUsage)
 	root.AddCommand(slices.Concat(
 		[]*cobra.Command{c.serveCommand(), c.callCommand(), c.configCommand(), c.doctorCommand()},
-		c.reviewCommands(), c.forgeCommands(), c.remoteCommands(), c.kbCommands(), c.notifyCommands(),
+		c.reviewCommands(), c.forgeCommands(), c.kbCommands(), c.notifyCommands(),
 		[]*cobra.Command{c.shellenvCommand(), c.versionCommand(), c.uninstallCommand()},
 	)...)
 	root.SetIn(c.stdin)

@@ -3,8 +3,8 @@ package forge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -137,73 +137,39 @@ func (s *Service) Enforce(ctx context.Context, dir string, on bool) error {
 	})
 }
 
-// projectAt returns the project whose folder is dir. Asking the file system
-// settles letter case, Unicode forms, junctions and short names alike.
-func (st *state) projectAt(dir string) *Project {
-	info, err := os.Stat(dir)
-	for i, project := range st.Projects {
-		if project.Path == dir {
-			return &st.Projects[i]
-		}
-	}
-	for i := 0; err == nil && i < len(st.Projects); i++ {
-		if other, err := os.Stat(st.Projects[i].Path); err == nil && os.SameFile(info, other) {
-			return &st.Projects[i]
-		}
-	}
-	return nil
+// A GrantChange is several changes to one project. What it does not name stays.
+type GrantChange struct {
+	Grant       map[string][]string // the owners, by account
+	Revoke      []string
+	EnforcePush *bool // a new project starts with it on
 }
 
-// projectOf returns the nearest project around dir, or nil. A linked worktree
-// counts as the same place in its main checkout.
-func (st *state) projectOf(dir string) *Project {
-	if dir == "" || len(st.Projects) == 0 {
-		return nil
-	}
-	return st.nearest(realpath.Of(dir), true)
-}
-
-func (st *state) nearest(start string, followWorktrees bool) *Project {
-	for dir := start; ; dir = filepath.Dir(dir) {
-		if project := st.projectAt(dir); project != nil {
-			return project
+// ChangeGrants makes all of a change or none, in the project that dir belongs
+// to. If there is none, dir becomes one.
+func (s *Service) ChangeGrants(ctx context.Context, dir string, change GrantChange) error {
+	return s.change(ctx, func(st *state, _ *vault) (Entry, error) {
+		project := st.projectOf(dir)
+		if project == nil {
+			project = st.addProject(realpath.Of(dir))
 		}
-		if main := mainCheckout(dir); main != "" && followWorktrees {
-			if project := st.nearest(filepath.Join(main, start[len(dir):]), false); project != nil {
-				return project
+		var scopes, details []string
+		for _, name := range change.Revoke {
+			project.revoke(name)
+			details = append(details, "revoked "+name)
+		}
+		for _, name := range slices.Sorted(maps.Keys(change.Grant)) {
+			granted, err := st.grant(project, name, change.Grant[name])
+			if err != nil {
+				return Entry{}, &FieldError{name, err}
 			}
+			scopes, details = append(scopes, granted), append(details, "account "+name)
 		}
-		if dir == filepath.Dir(dir) {
-			return nil
+		if change.EnforcePush != nil {
+			project.EnforcePush = *change.EnforcePush
+			details = append(details, fmt.Sprint("enforcePush ", project.EnforcePush))
 		}
-	}
-}
-
-// mainCheckout returns the repository of which dir is a linked worktree, or "".
-func mainCheckout(dir string) string {
-	gitDir := followLink(filepath.Join(dir, ".git"), "gitdir: ")
-	if gitDir == "" {
-		return ""
-	}
-	common := followLink(filepath.Join(gitDir, "commondir"), "")
-	if filepath.Base(common) == ".git" {
-		return filepath.Dir(common)
-	}
-	return common
-}
-
-// followLink reads one of git's files that hold a path.
-func followLink(file, prefix string) string {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 {
-		return ""
-	}
-	content, err := os.ReadFile(file)
-	target, ok := strings.CutPrefix(strings.TrimSpace(string(content)), prefix)
-	if err != nil || !ok {
-		return ""
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(file), target)
-	}
-	return realpath.Of(target)
+		entry := Entry{Action: "grants", Project: project.Path, Destination: strings.Join(scopes, ", "), Detail: strings.Join(details, ", ")}
+		st.dropEmptyProjects()
+		return entry, nil
+	})
 }

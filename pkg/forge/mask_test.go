@@ -80,7 +80,7 @@ func TestADamagedTokenFileStillHidesItsTokens(t *testing.T) {
 	// What the file has lost, only a process that saw it whole can know.
 	testrig.Check(t, os.WriteFile(path, data, 0o600))
 	testrig.Check(t, f.CanMask())
-	cut := whole[:strings.Index(whole, "89")]
+	cut, _, _ := strings.Cut(whole, "89")
 	testrig.Check(t, os.WriteFile(path, []byte(cut), 0o600))
 	hides(open(t, f.Dir()), cut)
 	hides(f, cut+" "+tokens[1])

@@ -51,7 +51,7 @@ type timing struct {
 	idle   time.Duration // before an unused connection is closed
 	cancel time.Duration // for a cancelled call to tidy up, before its connection is closed
 	near   time.Duration // a round trip below which reading on to count lines is cheap
-	seek   time.Duration // a fetch that a command on the host may replace, however slow the login was
+	seek   time.Duration // a fetch this long is left to a command on the host, however slow the login was
 }
 
 // A Pool keeps one connection per host. Its methods may be called concurrently.

@@ -15,8 +15,8 @@ import (
 	"dsh-workbench/pkg/policy/argv"
 )
 
-// SSHValued lists the options of OpenSSH's client that take a value.
-const SSHValued = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
+// sshValued lists the options of OpenSSH's client that take a value.
+const sshValued = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w"
 
 const (
 	sshTimeout = 5 * time.Second
@@ -114,7 +114,7 @@ func (r *Aliases) remember(key, host string) {
 
 // harmlessArgs keeps the options that choose the host, and names the main config file.
 func (c SSHCommand) harmlessArgs() (args []string, config string, safe bool) {
-	options := argv.Parse(c.Options, SSHValued)
+	options := argv.Parse(c.Options, sshValued)
 	for _, option := range options.Values("-o") {
 		if strings.HasPrefix(strings.ToLower(option), "hostname") {
 			args = append(args, "-o", option)

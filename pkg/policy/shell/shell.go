@@ -46,34 +46,29 @@ type Command struct {
 	Env     []string // NAME=value
 }
 
-// MaxCommand is the size of the longest command that is read, in bytes.
-const MaxCommand = 4 << 20
-
 // Limits on the work for one command, far above what real ones need.
 const (
-	maxSteps  = 1_000_000
-	maxDepth  = 200 // statements within statements
-	maxWorlds = 16
+	maxCommand = 4 << 20 // bytes
+	maxSteps   = 1_000_000
+	maxDepth   = 200 // statements within statements
+	maxWorlds  = 16
 )
 
 // ErrTooComplex reports a command that passes a limit on size, nesting or work.
 var ErrTooComplex = errors.New("it is too long, too deeply nested or loops too often to follow")
 
-// An UnreadError reports shell text that was not followed to its end.
-type UnreadError struct {
+// Unread is shell text that was not followed to its end.
+type Unread struct {
 	Text  string
 	Cause error
 }
-
-func (e *UnreadError) Error() string { return e.Cause.Error() }
-func (e *UnreadError) Unwrap() error { return e.Cause }
 
 // A Program plays the part of the programs that the shell does not know. It
 // is called once for each start in each world, and returns the exit status.
 type Program func(*Process) Status
 
 // Trace follows the command and returns what it could not read.
-func Trace(ctx context.Context, c Command, program Program) (unread []*UnreadError) {
+func Trace(ctx context.Context, c Command, program Program) (unread []Unread) {
 	r := &runner{ctx: ctx, program: program, base: expand.ListEnviron(c.Env...)}
 	// A panic ends a run that is over a limit. Any other one also leaves the
 	// command unread, which is judged with caution.
@@ -83,10 +78,10 @@ func Trace(ctx context.Context, c Command, program Program) (unread []*UnreadErr
 			if !ok {
 				err = fmt.Errorf("%v", cause)
 			}
-			unread = slices.Concat(r.unread, []*UnreadError{{c.Text, err}})
+			unread = slices.Concat(r.unread, []Unread{{c.Text, err}})
 		}
 	}()
-	if len(c.Text) > MaxCommand {
+	if len(c.Text) > maxCommand {
 		panic(ErrTooComplex)
 	}
 	w := world{dir: c.Dir, stdin: Unknown}
@@ -107,7 +102,7 @@ type runner struct {
 	ctx     context.Context
 	program Program
 	base    expand.Environ
-	unread  []*UnreadError
+	unread  []Unread
 
 	steps, depth int
 	conditions   int  // how many conditions enclose the current statement
@@ -159,7 +154,7 @@ func (r *runner) script(w world, text string) []world {
 		}
 	}
 	if err != nil {
-		r.unread = append(r.unread, &UnreadError{text, err})
+		r.unread = append(r.unread, Unread{text, err})
 	}
 	if !Known(text) {
 		w.set(keyLoose, exported("1"))

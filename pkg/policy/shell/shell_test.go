@@ -180,7 +180,7 @@ func FuzzTraceDoesNotCrash(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		for _, dialect := range []shell.Dialect{shell.Bash, shell.PowerShell, shell.Terminal} {
 			for _, unread := range shell.Trace(t.Context(), shell.Command{Text: script, Dialect: dialect, Dir: dir}, (*shell.Process).Opaque) {
-				if strings.Contains(unread.Error(), "runtime error") {
+				if strings.Contains(unread.Cause.Error(), "runtime error") {
 					t.Error(unread)
 				}
 			}

@@ -96,7 +96,7 @@ func (w world) with(status Status) []world {
 }
 
 // maxOutput bounds the captured output that is kept.
-const maxOutput = MaxCommand
+const maxOutput = maxCommand
 
 func (r *runner) print(w *world, text string) {
 	if !w.captured {

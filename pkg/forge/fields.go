@@ -1,0 +1,156 @@
+package forge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"unicode"
+
+	"dsh-workbench/pkg/policy/address"
+)
+
+// AccountFields are an account as a user describes it. In an edit, a nil field
+// is kept, and an empty one returns to its default.
+type AccountFields struct {
+	Host  *string // host, host:port, host/owner, or a URL of those
+	Kind  *string
+	User  *string
+	URL   *string
+	Token *string
+}
+
+// A FieldError refuses one of several values that were given together.
+type FieldError struct {
+	// Field is "name", one of AccountFields in lower case, or in a GrantChange the account.
+	Field string
+	Err   error
+}
+
+func (e *FieldError) Error() string { return e.Err.Error() }
+func (e *FieldError) Unwrap() error { return e.Err }
+
+func (a *Account) apply(fields AccountFields, tokens *vault) error {
+	if fields.Host != nil {
+		if err := a.setHost(*fields.Host); err != nil {
+			return &FieldError{"host", err}
+		}
+	}
+	if fields.URL != nil {
+		if err := a.setURL(*fields.URL); err != nil {
+			return &FieldError{"url", err}
+		}
+	}
+	if fields.Kind != nil || a.Kind == "" {
+		if err := a.setKind(*cmp.Or(fields.Kind, new(""))); err != nil {
+			return &FieldError{"kind", err}
+		}
+	}
+	if fields.User != nil {
+		if a.User = strings.TrimSpace(*fields.User); strings.Contains(a.User, ":") || strings.ContainsFunc(a.User, unicode.IsControl) {
+			return &FieldError{"user", errors.New("a user name has no colon and no control character; a token is entered apart from it")}
+		}
+	}
+	if fields.Token != nil {
+		token, err := cleanToken(*fields.Token)
+		if err != nil {
+			return &FieldError{"token", err}
+		}
+		tokens.set(a.Name, token)
+		a.HasToken = token != ""
+	}
+	return nil
+}
+
+// parseSite reads an HTTP(S) address, of which the scheme may be left out.
+func parseSite(text string) (address.Address, bool) {
+	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	site, err := address.Parse(text)
+	return site, err == nil && isWeb(site) && !strings.Contains(text, "@")
+}
+
+func isWeb(a address.Address) bool { return a.Scheme == "https" || a.Scheme == "http" }
+
+// origin gives scheme://host[:port], without the scheme's own port.
+func origin(a address.Address) string {
+	port := strings.TrimLeft(a.Port, "0")
+	if a.Scheme+port == "https443" || a.Scheme+port == "http80" {
+		port = ""
+	}
+	return a.Scheme + "://" + strings.TrimSuffix(net.JoinHostPort(a.Host, port), ":")
+}
+
+func (a *Account) setHost(text string) error {
+	site, ok := parseSite(text)
+	if !ok {
+		// The text is not repeated: it may be a URL with a password.
+		return errors.New("the host cannot be read: write it as github.com, git.example.com:8443 or github.com/OWNER")
+	}
+	if site.Host != a.Host {
+		a.URL, a.Kind = "", ""
+	}
+	if site.Host != a.Host || site.Port != "" || strings.Contains(text, "://") {
+		a.Origin = origin(site)
+	}
+	if a.Host, a.Owners = site.Host, nil; site.Path != "" {
+		a.Owners = []string{ownerKey(site.Path)}
+	}
+	return nil
+}
+
+func (a *Account) setURL(text string) error {
+	if strings.TrimSpace(text) == "" {
+		a.URL = ""
+		return nil
+	}
+	site, ok := parseSite(text)
+	if !ok {
+		return errors.New("the URL cannot be read: write it as https://git.example.com:8443/forge, with no user or password")
+	}
+	if site.Host == a.Host {
+		a.Origin = origin(site)
+	}
+	if a.URL = strings.TrimSuffix(origin(site)+"/"+site.Path, "/"); a.URL == a.Origin {
+		a.URL = ""
+	}
+	return nil
+}
+
+func (a *Account) apiHost() string {
+	site, _ := parseSite(cmp.Or(a.URL, a.Origin))
+	return origin(site)
+}
+
+func (a *Account) setKind(text string) error {
+	switch kind := Kind(strings.ToLower(strings.TrimSpace(text))); kind {
+	case "":
+		a.Kind = guessKind(a.Host)
+	case "forgejo":
+		a.Kind = Gitea
+	case "github-enterprise":
+		a.Kind = GitHub
+	case "generic":
+		a.Kind = Other
+	case GitHub, GitLab, Gitee, Bitbucket, Gitea, Other:
+		a.Kind = kind
+	default:
+		return fmt.Errorf("there is no kind %q: use github, gitlab, gitee, bitbucket, gitea, forgejo or other", text)
+	}
+	return nil
+}
+
+func guessKind(host string) Kind {
+	switch label, _, _ := strings.Cut(host, "."); {
+	case strings.HasSuffix(host, ".ghe.com"):
+		return GitHub
+	case host == "codeberg.org" || label == "forgejo":
+		return Gitea
+	case slices.Contains([]Kind{GitHub, GitLab, Gitee, Bitbucket, Gitea}, Kind(label)):
+		return Kind(label)
+	}
+	return Other
+}
