@@ -117,6 +117,7 @@ func TestARequestThatArrivesAfterARejectChangesNothing(t *testing.T) {
 			if got, _ := os.ReadFile(r.file); string(got) != c.original {
 				t.Errorf("the file holds %q, and review lists: %s", got, r.Run("review", "list"))
 			}
+			testrig.Contains(t, r.Run("review", "list"), "No pending changes")
 		})
 	}
 }
