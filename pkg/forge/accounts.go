@@ -39,6 +39,11 @@ type Account struct {
 	HasToken bool     `json:"hasToken"`
 }
 
+// movedFrom reports whether a token of old's would now be sent somewhere else.
+func (a *Account) movedFrom(old Account) bool {
+	return a.Origin != old.Origin || a.apiHost() != old.apiHost()
+}
+
 // Accounts lists every account, by name.
 func (s *Service) Accounts() ([]Account, error) {
 	st, err := s.state.read()
@@ -102,7 +107,7 @@ func (s *Service) EditAccount(ctx context.Context, name string, fields AccountFi
 		if err := account.apply(fields, tokens); err != nil {
 			return Entry{}, err
 		}
-		if before.HasToken && fields.Token == nil && (account.Origin != before.Origin || account.apiHost() != before.apiHost()) {
+		if before.HasToken && fields.Token == nil && account.movedFrom(before) {
 			return Entry{}, &FieldError{"token", fmt.Errorf("%s is unchanged: its token is for %s and would go elsewhere; "+
 				"enter the token again (--token) or drop it (--no-token)", name, before.Origin)}
 		}

@@ -9,9 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 )
@@ -142,20 +144,36 @@ func (s *Service) change(ctx context.Context, edit func(*state, *vault) (Entry, 
 		if err != nil {
 			return err
 		}
+		before := slices.Clone(st.Accounts)
 		entry, err := edit(st, tokens)
 		if err != nil {
 			return err
 		}
-		if err := s.tokens.write(tokens); err != nil {
-			return err
-		}
-		if err := s.state.write(st); err != nil {
-			return err
-		}
-		if err := s.writeGitConfig(st); err != nil {
+		if err := s.save(before, st, tokens); err != nil {
 			return err
 		}
 		entry.Layer, entry.Allowed = ByUser, true
 		return appendEntry(ctx, tx, entry)
 	})
+}
+
+// save stores the token of an account that moves only after its new address,
+// so that no failure in between leaves either token with the other's host.
+func (s *Service) save(before []Account, st *state, tokens *vault) error {
+	unmoved := &vault{Tokens: maps.Clone(tokens.Tokens)}
+	for _, old := range before {
+		if account, err := st.account(old.Name); err == nil && account.movedFrom(old) {
+			delete(unmoved.Tokens, old.Name)
+		}
+	}
+	if err := s.tokens.write(unmoved); err != nil {
+		return err
+	}
+	if err := s.state.write(st); err != nil {
+		return err
+	}
+	if err := s.tokens.write(tokens); err != nil {
+		return err
+	}
+	return s.writeGitConfig(st)
 }
