@@ -29,7 +29,14 @@ const NEEDS = {
   webServer: { methods: ["register", "registerUpgrade"], off: PAGES, web: true },
   connection: { methods: ["rpc.handle"], off: PAGES, web: true },
   workspaceRegistry: {
-    methods: ["archiveSession", "resolveByPath", "enqueueOperation", "requireState", "setState"],
+    methods: [
+      "archiveSession",
+      "resolveByPath",
+      "enqueueOperation",
+      "requireState",
+      "setState",
+      "host.rememberSessionPath",
+    ],
     off: TRASH,
     web: true,
   },
