@@ -165,8 +165,18 @@ async function finish(bridge, exec, result, skipValue) {
     if (!bridge.plugin.stopping) report(`call ${exec.callId} may be missing from review: ${messageOf(problem)}`);
     return problem?.data; // present when the guards ran, and one of them failed
   });
-  if (!reply && !isPassive(bridge, exec)) return failure(UNCHECKED_RESULT);
+  if (!reply && (!isPassive(bridge, exec) || namesTokenFile(bridge, exec, result))) return failure(UNCHECKED_RESULT);
   return reply?.result ? { ...result, ...reply.result } : result;
+}
+
+/**
+ * Nothing can be masked without Go, so a read that names this file, or finds it, is withheld.
+ * @param {Bridge} bridge
+ * @param {Execution} exec
+ * @param {ToolResult} result
+ */
+function namesTokenFile({ manifest }, exec, { content }) {
+  return JSON.stringify([exec.arguments, content]).includes(manifest.tokenFile);
 }
 
 /** @param {string} cause */

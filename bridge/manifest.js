@@ -17,6 +17,7 @@ import { fileURLToPath } from "node:url";
  * @property {string[]} arguments
  * @property {Tool[]} tools
  * @property {{tool: string, argument?: string, equals?: string}[]} passiveCalls
+ * @property {string} tokenFile
  * @property {string} prompt
  */
 

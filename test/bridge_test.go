@@ -46,6 +46,20 @@ func TestMissingBinaryDeniesChangesButDSHBootsAndReads(t *testing.T) {
 	}
 }
 
+func TestMissingBinaryKeepsTheTokenFileFromReads(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.RunWithInput("a-stored-token", "forge", "add", "work", "--host", "forge.test")
+	agent := u.Agent("headless")
+	testrig.Check(t, os.Remove(agent.Harness().Installed("headless", "bin", "dsh-plugin")))
+	turn := agent.Headless(
+		model.Call("read", model.Args{"file_path": u.DSHHome + "/workbench/forge/tokens.json"}),
+		model.Call("grep", model.Args{"pattern": "stored", "path": u.DSHHome + "/workbench"}),
+	)
+	testrig.Contains(t, turn.Results[0], "its output is withheld")
+	testrig.Contains(t, turn.Results[1], "its output is withheld")
+}
+
 func TestBinaryWithoutItsExecBitStillStarts(t *testing.T) {
 	t.Parallel()
 	agent := testrig.NewUser(t).Agent("headless")

@@ -15,6 +15,7 @@ import (
 	"dsh-workbench/internal/app"
 	"dsh-workbench/internal/guard"
 	"dsh-workbench/internal/settings"
+	"dsh-workbench/pkg/forge"
 	"dsh-workbench/pkg/tools"
 )
 
@@ -28,6 +29,7 @@ type manifest struct {
 	Tools        []tool           `json:"tools"`
 	Guards       []string         `json:"guards"`
 	PassiveCalls []guard.Pattern  `json:"passiveCalls"`
+	TokenFile    string           `json:"tokenFile"`
 	Prompt       string           `json:"prompt"`
 	Settings     []settings.Field `json:"settings"`
 }
@@ -59,7 +61,7 @@ func main() {
 func describe(a *app.App) map[string]any {
 	m := manifest{
 		Name: app.Name, Executable: "bin/dsh-plugin", Arguments: []string{"serve"}, Tools: []tool{}, Guards: []string{},
-		PassiveCalls: a.Guards.PassiveCalls(), Prompt: a.Prompt(), Settings: a.Settings.Fields(),
+		PassiveCalls: a.Guards.PassiveCalls(), TokenFile: forge.TokenFile, Prompt: a.Prompt(), Settings: a.Settings.Fields(),
 	}
 	files := map[string]any{"plugin.json": &m}
 	for _, t := range a.Tools {

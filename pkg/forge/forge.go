@@ -40,11 +40,14 @@ type Service struct {
 	analyzer policy.Analyzer
 }
 
+// TokenFile is the name of the one file that holds tokens.
+const TokenFile = "tokens.json"
+
 // New returns the service kept in dir. It does no I/O.
 func New(dir string, settings func(context.Context) (Settings, error)) *Service {
 	s := &Service{dir: dir, settings: settings, DB: store.New(filepath.Join(dir, "audit.db"), auditSchema)}
 	s.state.path = filepath.Join(dir, "accounts.json")
-	s.tokens.path = filepath.Join(dir, "tokens.json")
+	s.tokens.path = filepath.Join(dir, TokenFile)
 	return s
 }
 
