@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/rpc"
 	"dsh-workbench/pkg/kb"
 )
@@ -43,10 +43,7 @@ func (k KB) overview(ctx context.Context) (overview kbOverview, err error) {
 }
 
 func (a *App) addKBFolder(ctx context.Context, p struct{ Path, Encoding string }) (kb.Report, error) {
-	path := strings.Trim(strings.TrimSpace(p.Path), `"`) // Explorer's "Copy as path" adds quotes
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
-		path = filepath.Join(home, path[1:])
-	}
+	path := paths.ExpandHome(strings.Trim(strings.TrimSpace(p.Path), `"`)) // Explorer's "Copy as path" adds quotes
 	if !filepath.IsAbs(path) {
 		return kb.Report{}, fmt.Errorf("%q is not a full path: write it from the root or the drive, or as ~/notes", path)
 	}

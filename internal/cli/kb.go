@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dsh-workbench/internal/app"
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/kb"
 	"dsh-workbench/pkg/kb/pdf"
 )
@@ -41,7 +41,7 @@ func (c *cli) kbAddCommand() *cobra.Command {
 	var encoding string
 	cmd := command("add DIR", "Index a folder, and keep it up to date", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
 		return c.kbIndex(ctx, func(progress func(kb.Progress)) (kb.Report, error) {
-			return c.app.KB.AddFolder(ctx, c.kbPath(args[0]), encoding, progress)
+			return c.app.KB.AddFolder(ctx, kbPath(args[0]), encoding, progress)
 		})
 	})
 	cmd.Flags().StringVar(&encoding, "encoding", "", "the encoding of files that are not Unicode, such as gb18030")
@@ -57,11 +57,9 @@ func (c *cli) kbReindexCommand() *cobra.Command {
 	return cmd
 }
 
-// kbPath makes a path absolute. Windows shells leave "~" to the program.
-func (c *cli) kbPath(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
-		return filepath.Join(home, path[1:])
-	}
+// kbPath makes a path absolute.
+func kbPath(path string) string {
+	path = paths.ExpandHome(path)
 	if absolute, err := filepath.Abs(path); err == nil {
 		return absolute
 	}
@@ -93,7 +91,7 @@ func printKBProblems(w io.Writer, problems []kb.Problem) {
 }
 
 func (c *cli) kbRemove(ctx context.Context, args []string) error {
-	path := c.kbPath(args[0])
+	path := kbPath(args[0])
 	files, err := c.app.KB.RemoveFolder(ctx, path)
 	if err != nil {
 		return err
@@ -155,7 +153,7 @@ func printKBPages(w io.Writer, pages ...kb.Page) {
 func (c *cli) kbShow(ctx context.Context, args []string) error {
 	source := args[0]
 	if !strings.Contains(source, "://") {
-		source = c.kbPath(source)
+		source = kbPath(source)
 	}
 	doc, err := c.app.KB.Read(ctx, source)
 	if err != nil {

@@ -1,10 +1,14 @@
-// Package realpath gives one name to a path that links can spell in many ways.
-package realpath
+// Package paths turns the many ways of writing a file's name into one.
+package paths
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
 
-// Of makes path absolute, and follows the links in as much of it as exists.
-func Of(path string) string {
+// Real makes path absolute, and follows the links in as much of it as exists.
+func Real(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -12,7 +16,16 @@ func Of(path string) string {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Of(parent), filepath.Base(path))
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// ExpandHome replaces a leading "~", which Windows shells, forms and settings
+// leave to the program. Without a home folder the path stays as it is.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+		return filepath.Join(home, path[1:])
 	}
 	return path
 }

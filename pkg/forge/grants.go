@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/paths"
 )
 
 // A Project is a folder with grants. They also cover what is inside it, and
@@ -54,7 +54,7 @@ func (s *Service) Projects() ([]Project, error) {
 // Grant lets the folder use an account, in place of any earlier grant of it,
 // and turns enforcement on. An owner is "acme" or "github.com/acme".
 func (s *Service) Grant(ctx context.Context, dir, name string, owners []string) error {
-	dir = realpath.Of(dir)
+	dir = paths.Real(dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder, so nothing was granted", dir)
 	}
@@ -150,7 +150,7 @@ func (s *Service) ChangeGrants(ctx context.Context, dir string, change GrantChan
 	return s.change(ctx, func(st *state, _ *vault) (Entry, error) {
 		project := st.projectOf(dir)
 		if project == nil {
-			project = st.addProject(realpath.Of(dir))
+			project = st.addProject(paths.Real(dir))
 		}
 		var scopes, details []string
 		for _, name := range change.Revoke {

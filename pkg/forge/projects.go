@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/paths"
 )
 
 // projectAt returns the project whose folder is dir. Asking the file system
@@ -31,7 +31,7 @@ func (st *state) projectOf(dir string) *Project {
 	if dir == "" || len(st.Projects) == 0 {
 		return nil
 	}
-	return st.nearest(realpath.Of(dir), true)
+	return st.nearest(paths.Real(dir), true)
 }
 
 func (st *state) nearest(start string, followWorktrees bool) *Project {
@@ -76,5 +76,5 @@ func followLink(file, prefix string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(filepath.Dir(file), target)
 	}
-	return realpath.Of(target)
+	return paths.Real(target)
 }

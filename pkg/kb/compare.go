@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/scan"
 )
@@ -82,8 +82,8 @@ func sourcesBelow(dir string) (from, to string) {
 
 // privateFolders returns the test for real paths that are never indexed.
 func (b *Base) privateFolders() func(dir string) bool {
-	state, _ := sourcesBelow(realpath.Of(b.dir))
-	host := realpath.Of(cmp.Or(b.Private, b.dir))
+	state, _ := sourcesBelow(paths.Real(b.dir))
+	host := paths.Real(cmp.Or(b.Private, b.dir))
 	return func(dir string) bool { return dir == host || strings.HasPrefix(dir+string(filepath.Separator), state) }
 }
 

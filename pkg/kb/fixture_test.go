@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/settings"
 )
 
@@ -30,7 +30,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T) *fixture {
-	f := &fixture{t: t, ctx: t.Context(), root: filepath.Join(realpath.Of(t.TempDir()), "notes"), current: settings.Defaults[Settings]()}
+	f := &fixture{t: t, ctx: t.Context(), root: filepath.Join(paths.Real(t.TempDir()), "notes"), current: settings.Defaults[Settings]()}
 	f.check(os.Mkdir(f.root, 0o755))
 	f.Base = f.open(t.TempDir())
 	return f

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/kb/fetch"
 	"dsh-workbench/pkg/kb/index"
 )
@@ -23,7 +23,7 @@ func (b *Base) Read(ctx context.Context, source string) (doc Document, err error
 	if address, err := fetch.Parse(source); err == nil {
 		source = pageSource(address)
 	} else {
-		alias = realpath.Of(unspell(source))
+		alias = paths.Real(unspell(source))
 	}
 	missing := fmt.Errorf("%s is not in the knowledge base: give a source exactly as a search shows it", source)
 	if !b.DB.Exists() {

@@ -12,12 +12,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/remotefs/sshconfig"
 	"dsh-workbench/pkg/remotefs/transport"
 )
@@ -30,10 +29,7 @@ type Settings struct {
 
 // ConfigPath returns SSHConfig with ~ expanded, as a shell would for ssh -F.
 func (s Settings) ConfigPath() string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(s.SSHConfig), "~/") {
-		return filepath.Join(home, s.SSHConfig[2:])
-	}
-	return s.SSHConfig
+	return paths.ExpandHome(s.SSHConfig)
 }
 
 // Validate refuses a relative SSHConfig, which each workspace could supply.

@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dsh-workbench/internal/realpath"
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
 )
 
@@ -198,7 +198,7 @@ func readBytes(path string, stat Stat) ([]byte, error) {
 }
 
 // RealPath resolves the links and the spelling of as much of path as exists.
-func RealPath(path string) string { return new(Reader).spell(realpath.Of(path)) }
+func RealPath(path string) string { return new(Reader).spell(paths.Real(path)) }
 
 func (r *Reader) spell(path string) string {
 	dir := filepath.Dir(path)
