@@ -22,13 +22,12 @@ const (
 	maxResults     = 100
 	// maxQueryBytes is several pages of text.
 	maxQueryBytes = 32 << 10
-	// candidatesPerResult leaves room for hits that are dropped or moved down.
-	candidatesPerResult = 4
-	// leastRead is how many of the best hits are read, and ranked again by their phrases, whatever the limit.
-	leastRead = 10
-	// furtherHitFactor lowers the score of all but a document's best passage, so
-	// that one long document does not crowd out the others.
-	furtherHitFactor = 0.6
+	// Hits that repeat others are dropped, so more are taken than are wanted. If
+	// that leaves too few, as when a long document matches by its title, maxCandidates are.
+	candidatesPerResult = 2
+	maxCandidates       = 5000
+	// reranked is how many of the best results are ranked again by their snippets, whatever the limit.
+	reranked = 10
 )
 
 // A Result is a passage that matches a query.
@@ -68,16 +67,10 @@ func (b *Base) Search(ctx context.Context, query string, limit int) (Results, er
 	limit = min(limit, maxResults)
 	whole := b.upgradeBriefly(ctx)
 	var found Results
-	err := b.index.View(ctx, func(ctx context.Context, view *index.View) error {
-		wanted, read := terms.Query(query), max(limit, leastRead)
-		hits, matched, err := view.Search(ctx, wanted, read*candidatesPerResult)
-		if err != nil {
+	err := b.index.View(ctx, func(ctx context.Context, view *index.View) (err error) {
+		if found.Results, err = bestResults(ctx, view, terms.Query(query), limit); err != nil {
 			return err
 		}
-		if found.Results, err = loadResults(ctx, view, spread(hits), newSnipper(wanted, matched), read); err != nil {
-			return err
-		}
-		found.Results = found.Results[:min(len(found.Results), limit)]
 		found.Notes, err = notes(ctx, view)
 		return err
 	})
@@ -94,16 +87,25 @@ func checkLimit(limit int) error {
 	return nil
 }
 
-func spread(hits []index.Hit) []index.Hit {
-	seen := map[int64]bool{}
-	for i, hit := range hits {
-		if seen[hit.Doc] {
-			hits[i].Score *= furtherHitFactor
+// bestResults gives the start of one order, which the limit does not change.
+func bestResults(ctx context.Context, view *index.View, query []string, limit int) (results []Result, _ error) {
+	wanted := max(limit, reranked)
+	for _, candidates := range []int{wanted * candidatesPerResult, maxCandidates} {
+		hits, matched, err := view.Search(ctx, query, candidates)
+		if err != nil {
+			return nil, err
 		}
-		seen[hit.Doc] = true
+		if results, err = loadResults(ctx, view, hits, newSnipper(query, matched), wanted); err != nil {
+			return nil, err
+		}
+		if len(results) == wanted || len(hits) < candidates {
+			break
+		}
 	}
-	slices.SortStableFunc(hits, func(x, y index.Hit) int { return cmp.Compare(y.Score, x.Score) })
-	return hits
+	slices.SortStableFunc(results[:min(len(results), reranked)], func(x, y Result) int {
+		return cmp.Or(cmp.Compare(y.Score, x.Score), strings.Compare(x.Source, y.Source))
+	})
+	return results[:min(len(results), limit)], nil
 }
 
 // A stretch is a range of bytes in a document's text, and the query's terms in it.
@@ -136,14 +138,16 @@ func loadResults(ctx context.Context, view *index.View, hits []index.Hit, snip *
 			continue
 		}
 		shown = append(shown, stretch{hit.Doc, c.Start, c.End(), cut.terms})
+		if len(results) < reranked {
+			hit.Score += cut.bonus
+		}
 		text, line := c.Text[cut.start:cut.end], c.Line+strings.Count(c.Text[:cut.start], "\n")
 		results = append(results, Result{
 			Source: spell(doc.source), Title: doc.shownTitle(), Untrusted: !doc.folder.Valid, Heading: c.Heading, Page: c.Page,
 			Snippet: text, StartLine: line, EndLine: line + strings.Count(text, "\n"),
-			Score: math.Round(float64(hit.Score+cut.bonus)*1e4) / 1e4,
+			Score: math.Round(float64(hit.Score)*1e4) / 1e4,
 		})
 	}
-	slices.SortStableFunc(results, func(x, y Result) int { return cmp.Compare(y.Score, x.Score) })
 	return results, nil
 }
 

@@ -1,7 +1,9 @@
 package kb
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -105,6 +107,54 @@ func TestALongChinesePassageWithEveryWordRanksFirst(t *testing.T) {
 	f.add("half.txt", "Some ordinary words on 数据库, which take up a few lines."+strings.Repeat(" And so on.", 8), "whole.txt", filler+"数据库备份")
 	for _, query := range []string{"数据库备份", "数据库 备份"} {
 		f.finds(query, "whole.txt half.txt")
+	}
+}
+
+func TestAPassageWithEveryWordIsNotLostAmongThoseWithOne(t *testing.T) {
+	f := newFixture(t)
+	for i := range 300 {
+		f.write(fmt.Sprint(i, ".txt"), []string{"数据库很大，数据库很快。", "备份很慢，备份很大。", "今天天气很好。", "我们出门散步。", "没有别的事。"}[i%5])
+	}
+	f.add("whole.txt", "每天晚上都给数据库做一次完整的备份。")
+	if found, err := f.Search(f.ctx, "数据库 备份", 1); err != nil || found.Results[0].Title != "whole.txt" {
+		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
+func TestAHigherLimitOnlyAddsResults(t *testing.T) {
+	f := newFixture(t)
+	f.configure(func(s *Settings) { s.ChunkSize, s.ChunkOverlap = 200, 100 })
+	random := rand.New(rand.NewPCG(1, 1))
+	words := func(n int) (text string) {
+		for range n {
+			text += string(rune('a'+random.IntN(20))) + "x "
+		}
+		return text
+	}
+	for i := range 60 {
+		f.write(fmt.Sprint(i, ".txt"), words(1+random.IntN(400)))
+	}
+	f.add()
+	for range 30 {
+		query := words(1 + random.IntN(3))
+		all := f.search(query).Results
+		if !slices.IsSortedFunc(all, func(x, y Result) int { return cmp.Compare(y.Score, x.Score) }) {
+			t.Fatalf("%q: the scores are out of order", query)
+		}
+		for _, limit := range []int{1, 5, 11, 20} {
+			if found, err := f.Search(f.ctx, query, limit); err != nil || !slices.Equal(found.Results, all[:limit]) {
+				t.Fatalf("%q: the first %d results depend on the limit (%v)", query, limit, err)
+			}
+		}
+	}
+}
+
+func TestALongDocumentThatMatchesByTitleHidesNoOther(t *testing.T) {
+	f := newFixture(t)
+	line := "Some ordinary words fill this line.\n"
+	f.add("manual.txt", strings.Repeat(strings.Repeat("-", 90)+" word\n", 3000), "note.txt", "See the manual.\n"+strings.Repeat(line, 40))
+	if found, err := f.Search(f.ctx, "manual", DefaultResults); err != nil || len(found.Results) != 2 {
+		t.Errorf("got %+v, %v", found, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -84,7 +85,7 @@ func (f *fixture) count(table string) (n int) {
 	return n
 }
 
-// bruteForce is BM25 straight from its formula. It gives scores by Hit, with Score 0.
+// bruteForce is BM25 and the bonus straight from their formulas. It gives scores by Hit, with Score 0.
 func (f *fixture) bruteForce(query []string) map[Hit]float64 {
 	var chunks, length float64
 	for _, doc := range f.docs {
@@ -92,7 +93,7 @@ func (f *fixture) bruteForce(query []string) map[Hit]float64 {
 			chunks, length = chunks+1, length+float64(len(words)+1)
 		}
 	}
-	scores := map[Hit]float64{}
+	scores, held, found, weight := map[Hit]float64{}, map[Hit]int{}, []string{}, 0.0
 	for _, term := range query {
 		counts := map[Hit]float64{}
 		for id, doc := range f.docs {
@@ -105,12 +106,34 @@ func (f *fixture) bruteForce(query []string) map[Hit]float64 {
 			}
 		}
 		idf := math.Log(1 + (chunks-float64(len(counts))+0.5)/(float64(len(counts))+0.5))
+		if len(counts) > 0 {
+			found, weight = append(found, term), weight+idf
+		}
 		for hit, tf := range counts {
+			held[hit]++
 			relativeLength := min(float64(len(f.docs[hit.Doc][hit.Chunk])+1), math.Floor(maxRelativeLength*length/chunks)) / (length / chunks)
 			scores[hit] += idf * tf * (k1 + 1) / (tf + k1*(1-b+b*relativeLength))
 		}
 	}
+	for hit := range scores {
+		if held[hit] == len(found) && slices.Min(found) != slices.Max(found) {
+			scores[hit] += wholeShare * weight
+		}
+	}
 	return scores
+}
+
+// lowerFurther moves down all but each document's best chunk. Of equal ones, the best is the first.
+func lowerFurther(scores map[Hit]float64) map[Hit]float64 {
+	lowered := maps.Clone(scores)
+	for hit, score := range scores {
+		for other, rival := range scores {
+			if other.Doc == hit.Doc && (rival > score || rival == score && other.Chunk < hit.Chunk) {
+				lowered[hit] = score * furtherHitFactor
+			}
+		}
+	}
+	return lowered
 }
 
 func (f *fixture) agreeWithBruteForce() {
@@ -118,7 +141,12 @@ func (f *fixture) agreeWithBruteForce() {
 	query, limit := f.words(1+f.random.IntN(5)), 1+f.random.IntN(50)
 	hits, err := f.search(query, limit)
 	f.check(err)
-	want := f.bruteForce(query)
+	more, err := f.search(query, 4*limit)
+	f.check(err)
+	if !slices.Equal(hits, more[:len(hits)]) {
+		f.t.Fatalf("%v: the first %d hits depend on the limit", query, limit)
+	}
+	want := lowerFurther(f.bruteForce(query))
 	var best []float64
 	for _, score := range want {
 		best = append(best, score)

@@ -22,6 +22,14 @@ const (
 	maxRelativeLength = 2
 )
 
+const (
+	// wholeShare of the query's weight is added for a chunk that holds every one of its terms.
+	wholeShare = 0.6
+	// furtherHitFactor lowers the score of all but a document's best chunk, so
+	// that one long document does not crowd out the others.
+	furtherHitFactor = 0.6
+)
+
 const selectBlock = `SELECT block FROM postings WHERE id = ?`
 
 // A Hit is a chunk that matches a query.
@@ -41,17 +49,19 @@ type Term struct {
 type tally struct {
 	scores   []float32 // by chunk; all 0 between searches
 	matched  []uint32  // the chunks with a score
+	whole    []uint32  // the chunks with every term so far, in order
 	postings []posting
 }
 
 // Search returns the best limit chunks that hold any of the terms, best first,
-// and the terms that were found.
+// and the terms that were found. A higher limit only adds hits at the end.
 func (v *View) Search(ctx context.Context, query []string, limit int) ([]Hit, []Term, error) {
 	t := &v.tally
 	if len(t.scores) < len(v.lengths) {
 		t.scores = make([]float32, len(v.lengths)+len(v.lengths)/8)
 	}
 	var found []Term
+	var total float32
 	for query = slices.Sorted(slices.Values(query)); len(query) > 0; {
 		term := query[0]
 		repeats := sort.Search(len(query), func(i int) bool { return query[i] > term })
@@ -62,8 +72,14 @@ func (v *View) Search(ctx context.Context, query []string, limit int) ([]Hit, []
 		}
 		if n := float64(len(t.postings)); n > 0 {
 			weight := float32(repeats) * float32(math.Log(1+(float64(v.live)-n+0.5)/(n+0.5)))
-			found = append(found, Term{term, weight})
+			found, total = append(found, Term{term, weight}), total+weight
 			v.score(t, weight)
+			t.narrow(len(found) == 1)
+		}
+	}
+	if len(found) > 1 {
+		for _, chunk := range t.whole {
+			t.scores[chunk] += wholeShare * total
 		}
 	}
 	return v.best(t, limit), found, nil
@@ -147,27 +163,66 @@ func (s *snapshot) score(t *tally, weight float32) {
 	t.matched = matched[:n]
 }
 
+// narrow keeps in t.whole the chunks that have the current term too.
+func (t *tally) narrow(first bool) {
+	if first {
+		t.whole = append(t.whole[:0], t.matched...)
+		return
+	}
+	rest, kept := t.postings, t.whole[:0]
+	for _, chunk := range t.whole {
+		for len(rest) > 0 && rest[0].chunk < chunk {
+			rest = rest[1:]
+		}
+		if len(rest) > 0 && rest[0].chunk == chunk {
+			kept = append(kept, chunk)
+		}
+	}
+	t.whole = kept
+}
+
 // best picks the highest scores and leaves t clean.
 func (s *snapshot) best(t *tally, limit int) []Hit {
-	top, scores := make([]Hit, 0, limit+1), t.scores
+	top, scores := make(ranking, 0, limit+1), t.scores
 	var floor float32
 	for _, chunk := range t.matched {
-		if score := scores[chunk]; score > floor {
-			i := len(top)
-			for top = top[:i+1]; i > 0 && top[i-1].Score < score; i-- {
-				top[i] = top[i-1]
-			}
-			if top[i] = (Hit{Chunk: int(chunk), Score: score}); len(top) >= limit {
-				top, floor = top[:limit], top[limit-1].Score
+		if score := scores[chunk]; score >= floor {
+			if top = top.with(s.locate(int(chunk), score), limit); len(top) == limit {
+				floor = top[limit-1].Score
 			}
 		}
 		scores[chunk] = 0
 	}
 	t.matched = t.matched[:0]
-	for i, hit := range top {
-		top[i] = s.locate(hit.Chunk, hit.Score)
-	}
 	return top
+}
+
+// A ranking is the best hits so far, best first.
+type ranking []Hit
+
+// with enters a hit. Of it and its document's best so far, the worse is moved down.
+func (r ranking) with(hit Hit, limit int) ranking {
+	if len(r) == limit && compareHits(hit, r[limit-1]) > 0 {
+		return r
+	}
+	if i := slices.IndexFunc(r, func(other Hit) bool { return other.Doc == hit.Doc }); i >= 0 {
+		if former := r[i]; compareHits(hit, former) < 0 {
+			r, hit = slices.Delete(r, i, i+1).insert(hit), former
+		}
+		hit.Score *= furtherHitFactor
+	}
+	r = r.insert(hit)
+	return r[:min(len(r), limit)]
+}
+
+func (r ranking) insert(hit Hit) ranking {
+	i, _ := slices.BinarySearchFunc(r, hit, compareHits)
+	return slices.Insert(r, i, hit)
+}
+
+// compareHits leaves no ties, which would let the order depend on the limit.
+func compareHits(x, y Hit) int {
+	return cmp.Or(cmp.Compare(y.Score, x.Score), cmp.Compare(x.Doc, y.Doc), x.Chunk-y.Chunk)
 }
 
 func (s *snapshot) locate(chunk int, score float32) Hit {
