@@ -91,6 +91,9 @@ func (s *survey) visit(file scan.File, suspect bool) {
 	source := s.source(file.Path)
 	c := change{File: file, known: s.gone[source]}
 	delete(s.gone, source)
+	if c.known.problem != "" && c.known.recipe != s.settings.recipe() {
+		c.known.stamp, c.known.digest = "", "" // an earlier release may have been the cause
+	}
 	if time.Since(file.Modified).Abs() > settleTime {
 		c.stamp = fmt.Sprintf("%d %d %s", file.Size, file.Modified.UnixNano(), s.folder.Encoding)
 	}

@@ -3,8 +3,11 @@ package kb
 import (
 	"database/sql"
 	"errors"
+	"os"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/chunk"
@@ -59,4 +62,17 @@ func TestAServerFinishesARebuildThatWasCutShort(t *testing.T) {
 	f.check(f.DB.Write(f.ctx, store.Exec(`UPDATE docs SET recipe = ''`), func(tx *sql.Tx) error { return index.Clear(f.ctx, tx) }))
 	f.keep(f.open(f.dir))
 	f.eventuallyFinds("alpha", page.URL)
+}
+
+func TestFilesThatAnEarlierReleaseCouldNotReadAreTriedAgain(t *testing.T) {
+	f := newFixture(t)
+	f.write("old.html", strings.Repeat("<font>quince", 600))
+	f.check(os.Chtimes(f.path("old.html"), time.Time{}, time.Now().Add(-time.Hour)))
+	f.add()
+	f.check(f.DB.Write(f.ctx,
+		store.Exec(`DELETE FROM texts; UPDATE docs SET chunks = 0, recipe = '1 2000 200', problem = 'its HTML cannot be parsed'`),
+		func(tx *sql.Tx) error { return index.Clear(f.ctx, tx) }))
+	if report := f.refresh(); report.Indexed != 1 || len(report.Problems) != 0 {
+		t.Errorf("got %+v", report)
+	}
 }
