@@ -39,10 +39,17 @@ func (s *survey) compare(ctx context.Context, paths []string) error {
 		s.onEnter(dir)
 		return true
 	}}
+	if !s.until.IsZero() {
+		var cancel func()
+		ctx, cancel = context.WithDeadline(ctx, s.until)
+		defer cancel()
+	}
 	var loading errgroup.Group
 	loading.Go(func() error { return s.loadKnown(ctx, paths) })
 	found, err := walker.Walk(ctx, paths...)
-	if err := cmp.Or(loading.Wait(), err); err != nil {
+	if err := cmp.Or(loading.Wait(), err); err != nil && s.outOfTime() {
+		return errOutOfTime
+	} else if err != nil {
 		return err
 	}
 	for _, file := range found.Files {

@@ -2,6 +2,7 @@ package kb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime"
@@ -54,16 +55,20 @@ func (b *Base) restWhenIdle(ctx context.Context) {
 	}
 }
 
-// CatchUp refreshes the folders, briefly, if no process is keeping them. What it does not get to is left for the next time.
-func (b *Base) CatchUp(ctx context.Context) {
+// CatchUp refreshes the folders, briefly, if no process is keeping them. What it does not get to is left for
+// the next time. A file or merge that it has begun is finished, or one that takes longer would never be.
+func (b *Base) CatchUp(ctx context.Context) { b.catchUpUntil(ctx, time.Now().Add(catchUpLimit)) }
+
+func (b *Base) catchUpUntil(ctx context.Context, until time.Time) {
 	if b.kept.Load() || !b.DB.Exists() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, catchUpLimit)
-	defer cancel()
 	warn(ctx, ifFree(b.watchLock(), func() error {
 		return ifFree(b.indexLock(), func() error {
-			_, err := b.runLocked(ctx, func(Progress) {}, func(r *run) error { return r.refreshFolders(ctx, everyFolder) })
+			_, err := b.runLocked(ctx, func(Progress) {}, func(r *run) error {
+				r.until = until
+				return r.refreshFolders(ctx, everyFolder)
+			})
 			return err
 		})
 	}))
@@ -125,7 +130,7 @@ func pause(ctx context.Context, d time.Duration) bool {
 }
 
 func warn(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errOutOfTime) {
 		slog.Warn("kb: refreshing failed", "error", err)
 	}
 }

@@ -64,7 +64,9 @@ func (s *survey) refresh(ctx context.Context, paths []string) error {
 		return s.unavailable(ctx, err)
 	}
 	defer root.Close()
-	if err := s.compare(ctx, paths); err != nil {
+	if err := s.compare(ctx, paths); errors.Is(err, errOutOfTime) { // searches must say that they may be stale
+		return errors.Join(err, s.setState(ctx, s.folder.identity, false, ""))
+	} else if err != nil {
 		return err
 	}
 	// A disk pulled during the walk looks like many deleted files.

@@ -211,6 +211,38 @@ func TestOthersGoOnWhileOneProcessIndexes(t *testing.T) {
 	f.finds("alpha word0 word199", page.URL)
 }
 
+func TestCatchingUpFinishesTheFileThatItHasBegun(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.add("a.txt", "alpha")
+	f.write("slow.pdf", "%PDF")
+	for begun, allowed := false, 50*time.Millisecond; !begun; allowed *= 2 {
+		until := time.Now().Add(allowed)
+		f.pdfCommand = func() []string {
+			begun = true
+			time.Sleep(time.Until(until) + 50*time.Millisecond)
+			return nil
+		}
+		f.catchUpUntil(f.ctx, until)
+	}
+	_, err := f.Read(f.ctx, f.path("slow.pdf"))
+	f.fails(err, "its executable is unknown") // the outcome was stored
+}
+
+func TestASearchSaysThatCatchingUpRanOutOfTime(t *testing.T) {
+	f := newFixture(t)
+	f.add("a.txt", "alpha")
+	f.write("b.txt", "alpha")
+	f.catchUpUntil(f.ctx, time.Now().Add(-time.Second))
+	if found := f.search("alpha"); len(found.Results) != 1 || !strings.Contains(fmt.Sprint(found.Notes), "not fully indexed") {
+		t.Errorf("got %+v", found)
+	}
+	f.refresh()
+	if found := f.search("alpha"); len(found.Results) != 2 || found.Notes != nil {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func (f *fixture) keep(base *Base) (stop func()) {
 	ctx, cancel := context.WithCancel(f.ctx)
 	var keeper sync.WaitGroup

@@ -3,10 +3,12 @@ package kb
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"log/slog"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/index"
@@ -52,11 +54,16 @@ type run struct {
 	pool     *sql.DB
 	pdf      *pdf.Reader
 	large    sync.Mutex // held to read a large file
+	until    time.Time  // if set, no walk goes on and no document is begun after it
 
 	mu       sync.Mutex // guards report, and serialises calls of progress
 	report   Report
 	progress func(Progress)
 }
+
+var errOutOfTime = errors.New("the time for catching up is over")
+
+func (r *run) outOfTime() bool { return !r.until.IsZero() && time.Now().After(r.until) }
 
 // Refresh brings every folder up to date. With rebuild it also reads all files
 // again and makes the index anew, from the stored text where there is no file.

@@ -75,6 +75,9 @@ func (c *crew) fill(ctx context.Context, into *batch) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if c.outOfTime() {
+			return errOutOfTime
+		}
 		if err := c.prepare(ctx, job, into); err != nil {
 			return err
 		}
