@@ -18,7 +18,23 @@ type Document struct {
 }
 
 // Read returns what is stored for a URL or an absolute path. It never reads the source itself.
-func (b *Base) Read(ctx context.Context, source string) (doc Document, err error) {
+func (b *Base) Read(ctx context.Context, source string) (Document, error) {
+	return b.read(ctx, source, func(ctx context.Context, view *index.View, r record) (string, error) {
+		return storedText(ctx, view, r.id)
+	})
+}
+
+// ReadFrom is Read for the text from the start of a line, counted from 1, and also gives the document's
+// count of lines. Once the text is longer than size bytes it may stop anywhere.
+func (b *Base) ReadFrom(ctx context.Context, source string, line, size int) (doc Document, lines int, err error) {
+	doc, err = b.read(ctx, source, func(ctx context.Context, view *index.View, r record) (text string, err error) {
+		text, lines, err = storedLines(ctx, view, r, line, size)
+		return text, err
+	})
+	return doc, lines, err
+}
+
+func (b *Base) read(ctx context.Context, source string, text func(context.Context, *index.View, record) (string, error)) (doc Document, err error) {
 	alias := source
 	if address, err := fetch.Parse(source); err == nil {
 		source = pageSource(address)
@@ -42,7 +58,7 @@ func (b *Base) Read(ctx context.Context, source string) (doc Document, err error
 		}
 		r := records[0]
 		doc = Document{Source: spell(r.source), Title: r.shownTitle(), Untrusted: !r.folder.Valid}
-		doc.Text, err = storedText(ctx, view, r.id)
+		doc.Text, err = text(ctx, view, r)
 		return err
 	})
 	return doc, explain(err)

@@ -1,10 +1,13 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"slices"
+	"sort"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/snappy"
@@ -65,10 +68,9 @@ func unpackChunks(block []byte, skip, count int) (doc record, chunks []chunk.Chu
 	return doc, chunks, nil
 }
 
-// storedText returns a document's whole text.
-func storedText(ctx context.Context, q store.Querier, doc int64) (string, error) {
-	var chunks []chunk.Chunk
-	err := store.Each(ctx, q, func(rows *sql.Rows) error {
+// readBlocks returns the chunks of a document's blocks from first up to, but without, end.
+func readBlocks(ctx context.Context, q store.Querier, doc int64, first, end int) (chunks []chunk.Chunk, err error) {
+	err = store.Each(ctx, q, func(rows *sql.Rows) error {
 		var block sql.RawBytes
 		if err := rows.Scan(&block); err != nil {
 			return err
@@ -76,13 +78,56 @@ func storedText(ctx context.Context, q store.Querier, doc int64) (string, error)
 		_, more, err := unpackChunks(block, 0, chunksPerBlock)
 		chunks = append(chunks, more...)
 		return err
-	}, `SELECT block FROM texts WHERE id >= ? AND id < ? ORDER BY id`, blockID(doc, 0), blockID(doc+1, 0))
+	}, `SELECT block FROM texts WHERE id >= ? AND id < ? ORDER BY id`, blockID(doc, first), blockID(doc, end))
+	return chunks, err
+}
+
+// storedText returns a document's whole text.
+func storedText(ctx context.Context, q store.Querier, doc int64) (string, error) {
+	chunks, err := readBlocks(ctx, q, doc, 0, 1<<blockBits)
 	if err != nil {
 		return "", err
 	}
-	text, ok := chunk.Join(chunks)
+	return joinChunks(chunks, 0)
+}
+
+func joinChunks(chunks []chunk.Chunk, start int) (string, error) {
+	text, ok := chunk.Join(chunks, start)
 	if !ok {
 		return "", errDamagedText
 	}
 	return text, nil
+}
+
+// storedLines returns a document's text from the start of a line, and its count of lines.
+// It reads only enough to give more than size bytes.
+func storedLines(ctx context.Context, q store.Querier, doc record, line, size int) (text string, lines int, err error) {
+	blocks := (doc.chunks + chunksPerBlock - 1) / chunksPerBlock
+	if blocks == 0 {
+		return "", 1, nil
+	}
+	read := func(block int) []chunk.Chunk { // never empty, so that err is checked once
+		chunks, failure := readBlocks(ctx, q, doc.id, block, block+1)
+		if failure != nil || len(chunks) == 0 {
+			err = cmp.Or(err, failure, errDamagedText)
+			return make([]chunk.Chunk, 1)
+		}
+		return chunks
+	}
+	// A block may begin within a line, so reading starts in the last one that begins on an earlier line.
+	next := sort.Search(blocks-1, func(i int) bool { return read(i + 1)[0].Line >= line })
+	chunks := read(next)
+	for from := chunks[len(chunks)-1].End(); err == nil && next+1 < blocks && chunks[len(chunks)-1].End()-from <= size; {
+		next++
+		chunks = append(chunks, read(next)...)
+	}
+	last := slices.MaxFunc(read(blocks-1), func(x, y chunk.Chunk) int { return x.Start - y.Start })
+	if err != nil {
+		return "", 0, err
+	}
+	text, err = joinChunks(chunks, chunks[0].Start)
+	for n := chunks[0].Line; n < line && text != ""; n++ {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text, last.Line + strings.Count(strings.TrimSuffix(last.Text, "\n"), "\n"), err
 }

@@ -10,6 +10,7 @@ import (
 
 	"dsh-workbench/pkg/kb"
 	"dsh-workbench/pkg/kb/chunk"
+	"dsh-workbench/pkg/kb/extract"
 )
 
 // kbReadBytes stays under the 50,000 bytes from which dsh moves a result into a file.
@@ -20,6 +21,11 @@ type kbReadArgs struct {
 	Offset int    `json:"offset,omitempty" jsonschema_description:"the first line, from 1"`
 	Limit  int    `json:"limit,omitempty" jsonschema_description:"the most lines; as many as fit unless given"`
 	Column int    `json:"column,omitempty" jsonschema_description:"where to start within the first line, to continue a very long one"`
+}
+
+// size is the most text that an answer can take up, with what it skips and its last line's end.
+func (a kbReadArgs) size() int {
+	return min(a.Column, extract.MaxTextBytes)*utf8.UTFMax + kbReadBytes + 1
 }
 
 type kbExcerpt struct {
@@ -42,23 +48,23 @@ func KBRead(base *kb.Base) *Tool {
 		if min(args.Offset, args.Limit, args.Column) < 0 {
 			return Reply[kbExcerpt]{}, errors.New("offset, limit and column must be positive integers")
 		}
-		doc, err := base.Read(ctx, args.Source)
+		doc, total, err := base.ReadFrom(ctx, args.Source, max(args.Offset, 1), args.size())
 		if err != nil {
 			return Reply[kbExcerpt]{}, err
 		}
-		return excerptOf(doc, args)
+		return excerptOf(doc, total, args)
 	})
 }
 
-func excerptOf(doc kb.Document, args kbReadArgs) (Reply[kbExcerpt], error) {
+// excerptOf takes the text from the first line wanted: more than fits, or all that is left.
+func excerptOf(doc kb.Document, total int, args kbReadArgs) (Reply[kbExcerpt], error) {
 	lines := strings.Split(strings.TrimSuffix(doc.Text, "\n"), "\n")
 	first := max(args.Offset, 1)
-	if first > len(lines) {
-		return Reply[kbExcerpt]{}, fmt.Errorf("offset %d is out of range for %s (%d lines)", first, doc.Source, len(lines))
+	if first > total {
+		return Reply[kbExcerpt]{}, fmt.Errorf("offset %d is out of range for %s (%d lines)", first, doc.Source, total)
 	}
-	excerpt := kbExcerpt{Document: doc, StartLine: first, TotalLines: len(lines)}
+	excerpt := kbExcerpt{Document: doc, StartLine: first, TotalLines: total}
 	skipped := max(args.Column, 1) - 1
-	lines = lines[first-1:]
 	lines[0] = lines[0][chunk.Prefix(lines[0], min(skipped, len(lines[0]))):]
 	lines = lines[:min(len(lines), cmp.Or(args.Limit, len(lines)))]
 

@@ -61,8 +61,8 @@ func Split(text string, layout Layout, size, overlap int) []Chunk {
 	return chunks
 }
 
-// Join returns the text that Split cut. It reports false if the chunks leave a gap.
-func Join(chunks []Chunk) (string, bool) {
+// Join returns the text that Split cut, from the offset start. It reports false if the chunks leave a gap.
+func Join(chunks []Chunk, start int) (string, bool) {
 	size := 0
 	for _, c := range chunks {
 		size += len(c.Text)
@@ -70,10 +70,11 @@ func Join(chunks []Chunk) (string, bool) {
 	var text strings.Builder
 	text.Grow(size)
 	for _, c := range chunks {
-		if c.Start > text.Len() || c.End() < text.Len() {
+		end := start + text.Len()
+		if c.Start > end || c.End() < end {
 			return "", false
 		}
-		text.WriteString(c.Text[text.Len()-c.Start:])
+		text.WriteString(c.Text[end-c.Start:])
 	}
 	return text.String(), true
 }

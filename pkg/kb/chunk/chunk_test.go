@@ -63,7 +63,7 @@ func TestTitle(t *testing.T) {
 func checkSplit(t *testing.T, text string, layout Layout, size, overlap int) {
 	t.Helper()
 	chunks := Split(text, layout, size, overlap)
-	if joined, ok := Join(chunks); !ok || joined != text {
+	if joined, ok := Join(chunks, 0); !ok || joined != text {
 		t.Fatalf("%q came back as %q", text, joined)
 	}
 	for i, c := range chunks {
