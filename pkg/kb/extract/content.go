@@ -99,7 +99,7 @@ func measure(root *html.Node) map[*html.Node]size {
 
 func countLetters(text string) (count int) {
 	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if '一' <= r && r <= '鿿' || unicode.IsLetter(r) || unicode.IsDigit(r) { // the first spares Chinese a slow lookup
 			count++
 		}
 	}

@@ -98,7 +98,11 @@ func decode(data []byte, charset Charset) (string, error) {
 	if err != nil { // as in a browser, an unknown name counts as none
 		name, decoder = "UTF-8", unicode.UTF8
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(decoder.NewDecoder()), data)
+	var plain transform.Transformer = decoder.NewDecoder()
+	if isUTF8 && decoder == unicode.UTF8 {
+		plain = transform.Nop // it has been checked
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(plain), data)
 	text := string(decoded)
 	switch {
 	case strings.Contains(text, "\x00"):

@@ -73,8 +73,7 @@ func wordEnd(text string, start int) int {
 			return end
 		default:
 			r, width := utf8.DecodeRuneInString(text[i:])
-			inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || i > start && unicode.IsMark(r)
-			if !inWord || isUnspaced(r) {
+			if isUnspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) && (i == start || !unicode.IsMark(r)) {
 				return end
 			}
 			i += width
@@ -121,6 +120,10 @@ func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 
 // IsUnspaced reports whether a word is a character, or a pair, of a script without spaces.
 func IsUnspaced(word string) bool {
+	return word != "" && word[0] >= utf8.RuneSelf && startsUnspaced(word)
+}
+
+func startsUnspaced(word string) bool {
 	r, _ := utf8.DecodeRuneInString(word)
 	return isUnspaced(r)
 }
@@ -128,9 +131,6 @@ func IsUnspaced(word string) bool {
 // isUnspaced reports whether r belongs to a script whose words cannot be told apart by spaces.
 func isUnspaced(r rune) bool {
 	const longVowel = 'ー' // part of katakana words, but not of the script's table
-	if 0x4e00 <= r && r <= 0x9fff {
-		return true
-	}
-	return r >= 0xe00 && (r == longVowel ||
+	return r >= 0xe00 && (0x4e00 <= r && r <= 0x9fff || r == longVowel ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }
