@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"dsh-workbench/internal/store"
 )
 
 type lines = map[int]string
@@ -310,4 +312,36 @@ func TestListingKeepsALongHistoryAndChangesNoResult(t *testing.T) {
 	r.holds("f", numbered(99, edits))
 	r.reject()
 	r.holds("f", numbered(99, lines{99: edits[99]}))
+}
+
+func TestPurgeAfterRejectingAHunkThatWasEditedTwice(t *testing.T) {
+	r := newRig(t, true)
+	r.write("a", numbered(9, nil))
+	r.edit("a", numbered(9, map[int]string{1: "first"}))
+	r.edit("a", numbered(9, map[int]string{1: "first", 9: "pending"}))
+	r.edit("a", numbered(9, map[int]string{1: "second", 9: "pending"}))
+	r.decideID(Reject, r.expect("modified a")[0].Hunks[0].ID)
+	r.check(r.Purge(t.Context()))
+	r.expect("modified a")
+	r.reject()
+	r.holds("a", numbered(9, nil))
+}
+
+func TestHistoryThatDoesNotFitItsFileHidesNoChange(t *testing.T) {
+	r := newRig(t, true)
+	r.write("a", numbered(9, nil), "b", "1\n")
+	r.edit("a", numbered(9, map[int]string{1: "kept"}))
+	r.edit("a", numbered(9, map[int]string{1: "kept", 9: "pending"}))
+	first := r.expect("modified a")[0].Hunks[0].ID
+	r.edit("b", "2\n")
+	r.accept("b")
+	r.decideID(Accept, first)
+	r.edit("b", "3\n")
+	r.check(r.DB.Write(t.Context(), store.Exec("UPDATE histories SET weaves = (SELECT weaves FROM histories WHERE path = ?)", r.path("b"))))
+	r.expect("modified a", "modified b")
+	outcome, err := r.Undo(t.Context(), r.root)
+	r.check(err)
+	r.refused(outcome, CauseFailed, "damaged")
+	r.reject()
+	r.holds("a", numbered(9, map[int]string{1: "kept"}))
 }

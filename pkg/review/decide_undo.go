@@ -105,6 +105,10 @@ func (e overlapError) Error() string {
 
 func (t *transaction) undoPath(ctx context.Context, h *timeline) (*move, error) {
 	refused := &move{path: h.Path, folder: h.OnlyFolder(), before: h.Current, after: h.Current}
+	if h.rewoven {
+		refused.failure = errors.New("its stored history is damaged; `dsh-plugin review undo --skip` goes past this decision")
+		return refused, nil
+	}
 	overlaps := h.Undo(t.decision)
 	if h.Current.Unread && t.verdict == Reject {
 		overlaps = []history.Piece{{Hunk: Hunk{Kind: FileHunk}}}

@@ -10,6 +10,7 @@ import (
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/history"
+	"dsh-workbench/pkg/review/weave"
 )
 
 // A timeline is a path's history as read from the database, with the file as it is now.
@@ -19,6 +20,7 @@ type timeline struct {
 	through  int64           // the last step woven in
 	recorded content.Version // by the last step or decision
 	present  reading
+	rewoven  bool // from its pending steps, without the decisions made so far
 }
 
 // A reading is what was read from a file. The store may lack its bytes.
@@ -57,7 +59,12 @@ func (w *workspace) loadTimeline(ctx context.Context, path string, steps []step,
 		last := fresh[len(fresh)-1]
 		h.through, h.recorded = last.ID, last.After
 	}
-	if err := h.replay(ctx, packed, fresh, from); err != nil {
+	if err = h.replay(ctx, packed, fresh, from); errors.Is(err, weave.ErrMismatch) && len(steps) > 0 {
+		// The steps alone still say what is pending, and one damaged history must not hide every other change.
+		h.Current, h.rewoven = steps[0].Before, true
+		err = h.replay(ctx, nil, steps, from)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot read the history of %s: %w", w.display(path), err)
 	}
 	return h, nil

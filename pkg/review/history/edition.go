@@ -60,6 +60,11 @@ func Damaged(version content.Version) Edition {
 
 func isToken(line string) bool { return strings.HasPrefix(line, tokenPrefix) }
 
+// joinsLines reports a line without a newline that is not the last.
+func joinsLines(text []string) bool {
+	return len(text) > 1 && slices.ContainsFunc(text[:len(text)-1], func(line string) bool { return !strings.HasSuffix(line, "\n") })
+}
+
 func modeOf(form string) fs.FileMode {
 	bits, _ := strconv.ParseUint(strings.TrimSpace(form), 8, 32)
 	return fs.FileMode(bits)
@@ -83,7 +88,7 @@ func shapeOf(form, text []string) (s Shape, ok bool) {
 		return Shape{Version: content.Folder(mode)}, len(text) == 0
 	}
 	if !slices.ContainsFunc(text, isToken) {
-		return Shape{content.Version{Mode: mode, Exists: true}, text, true}, mode.IsRegular()
+		return Shape{content.Version{Mode: mode, Exists: true}, text, true}, mode.IsRegular() && !joinsLines(text)
 	}
 	encoded, _ := hex.DecodeString(strings.TrimSuffix(text[0][len(tokenPrefix):], "\n"))
 	ok = len(text) == 1 && s.Version.Scan(encoded) == nil && s.Version.Mode == mode.Type()

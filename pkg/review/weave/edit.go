@@ -89,10 +89,12 @@ func singleOutDead(gap []run, added []string, now int32) (split []run, dead []st
 	}
 	short := countLines(gap) <= maxRevivalGap+4*len(added)
 	canReturn := func(r run) bool {
-		return (short || len(r.marks) > 0 && r.marks[len(r.marks)-1].Time >= now-2) &&
-			slices.ContainsFunc(r.lines, func(line string) bool { return wanted[line] }) && !r.alive()
+		return (short || len(r.marks) > 0 && r.marks[len(r.marks)-1].Time >= now-2) && !r.alive()
 	}
-	if !slices.ContainsFunc(gap, canReturn) {
+	// All or none are compared, as the result must not depend on where runs end: storing a weave changes that.
+	if !slices.ContainsFunc(gap, func(r run) bool {
+		return canReturn(r) && slices.ContainsFunc(r.lines, func(line string) bool { return wanted[line] })
+	}) {
 		return gap, nil, nil
 	}
 	for _, r := range gap {

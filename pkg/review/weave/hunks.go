@@ -130,11 +130,17 @@ func (w *Weave) Undo(decision int64) (overlaps []Hunk) {
 			decidedAt = r.marks[index].Until
 		}
 	}
-	hunks, _ := w.survey(rejected, decidedAt).hunks()
+	s := w.survey(rejected, decidedAt)
+	hunks, _ := s.hunks()
 	if overlaps = slices.DeleteFunc(hunks, func(h Hunk) bool { return !h.Overlap }); len(overlaps) > 0 {
 		return overlaps
 	}
 	w.living = nil
+	for index, r := range w.runs {
+		if s.stake(r).own != 0 { // later marks cancel out, yet the last of them would have its way
+			w.runs[index].marks = slices.DeleteFunc(slices.Clone(r.marks), func(m Mark) bool { return m.Time > decidedAt && m.Rejected == 0 })
+		}
+	}
 	flag(w.runs, rejected, func(m *Mark) { m.Rejected, m.Until = 0, 0 })
 	flag(w.runs, func(m Mark) bool { return m.Accepted == decision }, func(m *Mark) { m.Accepted = 0 })
 	return nil
@@ -160,7 +166,9 @@ func (w *Weave) SettleCancelled(selected Filter, decision int64) {
 func (w *Weave) Forget(time int32) {
 	kept := w.runs[:0]
 	for _, r := range w.runs {
-		if recent := slices.IndexFunc(r.marks, func(m Mark) bool { return m.Time >= time }); recent >= 0 {
+		// The first mark tells whether the line was there before. One that follows a rejected mark may tell wrong.
+		was := r.aliveAt(time - 1)
+		if recent := slices.IndexFunc(r.marks, func(m Mark) bool { return m.Time >= time && m.Adds != was }); recent >= 0 {
 			kept = append(kept, run{r.lines, r.marks[recent:]})
 		} else if r.alive() {
 			kept = append(kept, run{lines: r.lines})

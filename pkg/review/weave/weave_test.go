@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -94,6 +95,16 @@ func TestUndoKeepsLaterEditsOrRefuses(t *testing.T) {
 	}
 }
 
+func TestUndoPassesOverLaterEditsThatCancelOut(t *testing.T) {
+	w := weaveOf("a b ", "1:A b ")
+	w.Hunks(by(1))[0].Reject(7)
+	w.Edit(2, split("B b "))
+	w.Edit(3, split("a b "))
+	if overlaps := w.Undo(7); overlaps != nil || join(w.Lines()) != "A b " {
+		t.Errorf("got %q (%s)", join(w.Lines()), describe(overlaps))
+	}
+}
+
 func mutate(r *rand.Rand, lines []string) []string {
 	lines = slices.Clone(lines)
 	for range 1 + r.IntN(3) {
@@ -154,6 +165,32 @@ func TestRejectingHunkByHunkRestoresTheTextAndUndoReturns(t *testing.T) {
 				t.Fatalf("seed %d: undo gave %q (%s), want %q", seed, join(w.Lines()), describe(overlaps), want)
 			}
 		}
+	}
+}
+
+func TestStoringBetweenEditsChangesNothing(t *testing.T) {
+	for seed := range uint64(1000) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		kept, stored := weaveOf("0 1 2 3 4 5 0 1 "), weaveOf("0 1 2 3 4 5 0 1 ")
+		for step := range int64(20) {
+			lines := mutate(r, kept.Lines())
+			kept.Edit(step+1, lines)
+			stored.Edit(step+1, lines)
+			stored = reload(t, stored)
+		}
+		if !reflect.DeepEqual(kept.Store(), stored.Store()) {
+			t.Fatalf("seed %d: got %s, want %s", seed, describe(stored.Hunks(Mark.Pending)), describe(kept.Hunks(Mark.Pending)))
+		}
+	}
+}
+
+func TestForgetLeavesRejectedLinesOut(t *testing.T) {
+	w := weaveOf("a b c ", "1:A b c ", "3:A b C ", "2:Z b C ")
+	w.Hunks(by(1, 2))[0].Reject(7)
+	want := w.Lines()
+	w.Forget(w.Earliest(Mark.Pending))
+	if restored, err := w.Store().Restore(want); err != nil || describe(restored.Hunks(Mark.Pending)) != "2[c >C ]" {
+		t.Errorf("got %+v, %v", restored, err)
 	}
 }
 
