@@ -3,6 +3,7 @@ package review
 import (
 	"os"
 	"testing"
+	"time"
 )
 
 // topic changes a and adds t; the user is on main, which upstream is one commit ahead of.
@@ -190,5 +191,84 @@ func TestRemovingACheckoutIsAnEditUnlessTheSessionMadeIt(t *testing.T) {
 		r.expect("deleted c/a", "deleted c/b", "deleted d/.gitignore", "deleted d/a", "deleted d/b")
 		r.reject()
 		r.holds("c/a", "mine")
+	})
+}
+
+func TestUsersWorkSurvivesACheckoutComingAndGoing(t *testing.T) {
+	const mine = `echo mine >>c/a`
+	for _, c := range []struct {
+		name                string
+		first, user, second string
+		last                string
+		listed              []string
+	}{
+		{"wiped, then cleared away", `git worktree add -q c`, mine, `git -C c checkout -q .`, `git worktree remove c`, []string{"deleted c/a"}},
+		{"removed, then cloned anew", `true`, `git clone -q . c; ` + mine, `rm -rf c`, `git clone -q . c`, []string{"modified c/a"}},
+		{"moved", `git clone -q . c`, mine, `true`, `mv c d`,
+			[]string{"renamed c/.gitignore>d/.gitignore", "renamed c/a>d/a", "renamed c/b>d/b"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.sh(repository)
+				r.bash(c.first)
+				r.sh(c.user)
+				r.bash(c.second)
+				if c.name == "moved" {
+					r.wait(2 * time.Second) // git's log counts whole seconds
+				}
+				r.bash(c.last)
+				r.expect(c.listed...)
+				r.reject()
+				r.holds("c/a", numbered(9, nil)+"mine\n")
+			})
+		})
+	}
+}
+
+func TestCloneInPlaceOfTheAgentsOwnFilesIsNoEdit(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(repository)
+	for _, script := range []string{`mkdir c; cp a c`, `rm -r c`, `git clone -q . c`} {
+		r.bash(script)
+	}
+	r.expect()
+}
+
+func TestSlowCloneIsStillTheSessions(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(repository)
+	call := r.command(`git clone -q . c`)
+	r.sh(call.Command)
+	r.wait(2 * longCall)
+	r.finish(call)
+	r.bash(`rm -rf c`)
+	r.expect()
+}
+
+func TestUsersCloneBesideAJobIsNotTheSessions(t *testing.T) {
+	beside := func(r *rig) {
+		r.sh(repository)
+		r.check(r.Finish(r.t.Context(), r.command("serve"), Ending{IsJob: true, Job: "1"}))
+	}
+	t.Run("removed", func(t *testing.T) {
+		inBothModes(t, func(r *rig) {
+			beside(r)
+			r.sh(`git clone -q . c`)
+			r.bash(`rm -rf c`)
+			r.expect("deleted c/.gitignore ?", "deleted c/a ?", "deleted c/b ?")
+		})
+	})
+	t.Run("moved in", func(t *testing.T) {
+		inBothModes(t, func(r *rig) {
+			beside(r)
+			r.sh(`git clone -q . ../c; echo mine >>../c/a`)
+			r.wait(5 * time.Second)
+			r.bash(`mv ../c c`)
+			for _, c := range r.list(Query{}) {
+				if c.Status != Added {
+					r.t.Errorf("%s is listed as %s", c.Path, c.Status)
+				}
+			}
+		})
 	})
 }

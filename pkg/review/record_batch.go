@@ -16,6 +16,7 @@ type recording struct {
 	suspect *capture
 	gitWork
 	checkedOut func() (map[checkout]bool, error)
+	displaced  func() (map[string]bool, error)
 	overBudget map[string]bool
 	origins    func() (*origins, error)
 	bytes      *content.Batch
@@ -130,7 +131,7 @@ func (r *recording) attribute(ctx context.Context, path string, before content.V
 	if c == nil {
 		return nil, nil
 	}
-	s, err := r.discount(ctx, &step{Author: c.Author, Path: path, Pending: true, Uncertain: uncertain, Before: before, After: after.Version}, after)
+	s, err := r.discount(ctx, &step{Author: c.Author, Path: path, Pending: true, Uncertain: uncertain, Before: before, After: after.Version}, c.Command, after)
 	if s == nil || !s.Pending || err != nil {
 		return s, err
 	}

@@ -75,9 +75,8 @@ func (b *blame) loadJobSteps(ctx context.Context, w *workspace) error {
 		if !c.IsJob {
 			continue
 		}
-		steps, err := w.readSteps(ctx, `pending AND session = ? AND call = ?
-			AND NOT EXISTS (SELECT 1 FROM steps later WHERE (later.workspace, later.path) = (steps.workspace, steps.path) AND later.id > steps.id)
-			AND NOT EXISTS (SELECT 1 FROM histories h WHERE (h.workspace, h.Path) = (steps.workspace, steps.path) AND through >= steps.id)`,
+		steps, err := w.readSteps(ctx, `pending AND session = ? AND call = ? AND `+isLastStep+`
+			AND NOT EXISTS (SELECT 1 FROM histories h WHERE (h.workspace, h.path) = (steps.workspace, steps.path) AND through >= steps.id)`,
 			c.Session, c.Call)
 		if err != nil {
 			return err

@@ -26,17 +26,20 @@ type head struct {
 type gitWork struct {
 	moved   checkouts.Movements
 	removed map[string]bool // the roots of those that are gone
+	movedIn bool            // one that is not new has appeared, and may be one of those
 }
 
 // advanceHeads returns git's work, and the change that notes where each HEAD is
 // now. It runs git only for a repository whose HEAD has moved.
 func (x *index) advanceHeads(ctx context.Context, found []tree.Finding) (gitWork, store.Change, error) {
+	appeared := map[string]bool{}
 	for _, f := range found {
 		if filepath.Base(f.Path) == gitFolder {
-			x.repositories[filepath.Join(x.root, filepath.Dir(f.Path))] = true
+			dir := filepath.Join(x.root, filepath.Dir(f.Path))
+			x.repositories[dir], appeared[dir] = true, !x.tree.Get(f.Path).Skipped
 		}
 	}
-	work := gitWork{checkouts.Movements{}, map[string]bool{}}
+	work := gitWork{moved: checkouts.Movements{}, removed: map[string]bool{}}
 	stored, err := x.storedHeads(ctx)
 	var advanced []head
 	for dir := range x.repositories {
@@ -47,7 +50,8 @@ func (x *index) advanceHeads(ctx context.Context, found []tree.Finding) (gitWork
 		} else if stamp := repo.HeadStamp(); exists && stamp != stored[repo.Root].stamp {
 			var last checkouts.Position
 			_ = json.Unmarshal(stored[repo.Root].position, &last) // there is none for a new repository
-			now, isNew := work.moved.Add(ctx, repo, last, x.firstCallBegan(ctx))
+			now, isNew := work.moved.Add(ctx, repo, last, x.newSince(ctx, appeared[dir]))
+			work.movedIn = work.movedIn || appeared[dir] && !isNew
 			// Git writes the index last. Until then a new working tree stays new, as more files are coming.
 			if written, filled := repo.Written("index"); !isNew || filled && written.Before(x.scanned) {
 				advanced = append(advanced, head{repo.Root, stamp, toJSON(now)})
@@ -71,12 +75,16 @@ func (w *workspace) storedHeads(ctx context.Context) (map[string]head, error) {
 	})
 }
 
-// firstCallBegan returns when the oldest running command began, or zero.
-func (w *workspace) firstCallBegan(ctx context.Context) time.Time {
+// newSince returns the earliest time at which a running command can have filled a repository, or zero.
+// Each command begins with a scan, so one that has only just appeared is younger than the latest.
+func (w *workspace) newSince(ctx context.Context, appeared bool) time.Time {
 	open, _ := w.findCaptures(ctx, (*capture).opaque) // without them, a new checkout is listed as edits
 	if len(open) == 0 {
 		return time.Time{}
 	}
-	// Git reads a coarser clock.
-	return slices.MinFunc(open, func(a, b *capture) int { return a.Began.Compare(b.Began) }).Began.Add(-disk.FineTick)
+	slices.SortFunc(open, func(a, b *capture) int { return a.Began.Compare(b.Began) })
+	if appeared {
+		slices.Reverse(open)
+	}
+	return open[0].Began.Add(-disk.FineTick) // git reads a coarser clock
 }

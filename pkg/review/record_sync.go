@@ -94,6 +94,7 @@ func (x *index) record(ctx context.Context, found []tree.Finding, suspect *captu
 	r := recording{
 		index: x, bytes: x.blobs.NewBatch(), suspect: suspect, gitWork: work,
 		checkedOut: sync.OnceValues(func() (map[checkout]bool, error) { return x.readCheckouts(ctx) }),
+		displaced:  sync.OnceValues(func() (map[string]bool, error) { return x.readDisplaced(ctx) }),
 		overBudget: x.overBudget(ctx, found), origins: x.originsOf(ctx, found),
 	}
 	x.toRead.Store(int64(len(found)))

@@ -39,6 +39,9 @@ func (w *workspace) saveSteps(steps []step) store.Change {
 			func(s step) []any { return []any{s.After, w.now().UnixMilli(), s.Uncertain, s.ID} }))
 }
 
+// isLastStep is the condition that a path has no later step.
+const isLastStep = "NOT EXISTS (SELECT 1 FROM steps later WHERE (later.workspace, later.path) = (steps.workspace, steps.path) AND later.id > steps.id)"
+
 // readSteps returns the workspace's steps that meet an SQL condition, oldest first.
 func (w *workspace) readSteps(ctx context.Context, condition string, args ...any) (steps []step, err error) {
 	query := `SELECT id, path, session, turn, call, tool, at, uncertain, moved_in, pending, before, after

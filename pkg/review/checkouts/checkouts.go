@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"dsh-workbench/pkg/gitrepo"
@@ -26,6 +27,13 @@ var movingCommands = []string{"checkout", "pull", "merge", "rebase"}
 
 // startingCommands fill a new repository. "initial" is the first pull; a linked worktree's first entry has no message.
 var startingCommands = []string{"clone", "initial", "checkout"}
+
+// AskedFor reports whether a command line speaks of making a working tree.
+func AskedFor(command string) bool {
+	return slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		return word == "clone" || word == "worktree" || word == "submodule"
+	})
+}
 
 // A Position is where HEAD stood at some moment. Its JSON form is stored.
 type Position struct {
