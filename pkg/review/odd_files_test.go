@@ -99,4 +99,7 @@ func TestNameThatIsNotUTF8IsDecidedAsListed(t *testing.T) {
 		r.reject(folder)
 		r.looksLike(before)
 	}
+	r.edit("\xfe", "listed like the file %FE, which has no change\n")
+	r.reject("%FE")
+	r.looksLike(before)
 }

@@ -78,9 +78,7 @@ func (sc *scope) meanings(dir, given string) []string {
 		}
 	}
 	if raw := unescapeNames(given); raw != given {
-		if _, err := disk.Lstat(all[0]); err != nil {
-			return append(all, sc.meanings(dir, raw)...)
-		}
+		return append(all, sc.meanings(dir, raw)...)
 	}
 	return all
 }
