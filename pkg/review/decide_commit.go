@@ -84,6 +84,16 @@ func (t *transaction) newMove(ctx context.Context, h *timeline, notes []note) (*
 	return m, err
 }
 
+// save stores the history as it stands, without a decision, together with other changes.
+func (h *timeline) save(ctx context.Context, with ...store.Change) error {
+	t := &transaction{w: h.w, verdict: Accept, bytes: h.w.blobs.NewBatch()}
+	m, err := t.newMove(ctx, h, nil)
+	if err != nil {
+		return err
+	}
+	return h.w.DB.Write(ctx, t.bytes.Flush, t.saveHistories([]*move{m}), store.Together(with...))
+}
+
 // commit carries out the moves. Every byte that is about to be overwritten is
 // stored and synced first, together with the journal that lets a later process finish.
 func (t *transaction) commit(ctx context.Context, moves []*move, outcome *Outcome) error {

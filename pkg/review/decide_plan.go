@@ -143,6 +143,11 @@ func (p *planner) claim(id string) bool {
 }
 
 func (p *planner) planGroup(ctx context.Context, group []*timeline) (moves []*move, err error) {
+	if len(p.IDs) > 0 {
+		if err := p.noteHosts(ctx, group); err != nil {
+			return nil, err
+		}
+	}
 	choices, concerned := p.choose(group)
 	decided, notes := map[*timeline]bool{}, map[*timeline][]note{}
 	for _, c := range choices {
@@ -181,6 +186,20 @@ func (p *planner) cancelledBetweenSessions(h *timeline, concerned func(step) boo
 	return len(sessions) > 1 && slices.ContainsFunc(sessions, func(session string) bool {
 		return h.view(func(s step) bool { return s.Session == session && concerned(s) }).Listed()
 	})
+}
+
+// noteHosts stores what remote files turned out to hold. A listing does not ask
+// their hosts, and would otherwise give the same stale ids for ever.
+func (p *planner) noteHosts(ctx context.Context, group []*timeline) error {
+	for _, h := range group {
+		if goneFromHost(h, p.matches) {
+			if err := h.save(ctx); err != nil {
+				return err
+			}
+			p.announce()
+		}
+	}
+	return nil
 }
 
 // goneFromHost reports a remote file that is listed by its last step, though the host has something else.

@@ -137,12 +137,7 @@ func (w *workspace) shorten(ctx context.Context, path string, steps []step, undo
 		return err
 	}
 	marked := commaList(h.Shorten(cutoff, undoable))
-	t := &transaction{w: w, verdict: Accept, bytes: w.blobs.NewBatch()}
-	m, err := t.newMove(ctx, h, nil)
-	if err != nil {
-		return err
-	}
-	return w.DB.Write(ctx, t.saveHistories([]*move{m}), store.Exec(
+	return h.save(ctx, store.Exec(
 		"DELETE FROM steps WHERE workspace = ? AND path = ? AND at < ? AND id <= ? AND instr(?, ',' || id || ',') = 0",
 		w.id, path, cutoff, h.through, marked))
 }

@@ -67,3 +67,30 @@ func TestRemoteEditThatARejectOvertookIsStillListed(t *testing.T) {
 		t.Errorf("the file holds %q", far.content.Data)
 	}
 }
+
+func TestStaleRejectBringsARemoteListingUpToDate(t *testing.T) {
+	const agents = "one\n2\n3\nfour\n"
+	for host, want := range map[string][]string{
+		numbered(4, nil):     nil,
+		"1\n2\n3\nfour\n":    {"modified box:/f"},
+		"mine\n2\n3\nfour\n": {"modified box:/f !"},
+	} {
+		r := newRig(t, false)
+		file := func(text string) *remotefs.Content { return &remotefs.Content{Data: []byte(text), Mode: 0o644} }
+		far := &farFile{file(host)}
+		r.options.Remote = far
+		journal := r.RemoteJournal(Call{Session: r.session, ID: "c", Tool: "edit_remote"})
+		r.check(journal(t.Context(), remotefs.Change{Path: "box:/f", Before: file(numbered(4, nil)), After: file(agents)}, func() error { return nil }))
+		id := r.expect("modified box:/f")[0].ID
+		_, err := r.Decide(t.Context(), Decision{Query: Query{Dir: r.root}, Verdict: Reject, IDs: []string{id}})
+		if !errors.Is(err, ErrStale) || string(far.content.Data) != host {
+			t.Fatalf("%q: the file holds %q after %v", host, far.content.Data, err)
+		}
+		for _, c := range r.expect(want...) {
+			r.complete(r.try(Decision{Verdict: Reject, IDs: []string{c.ID}, Force: true}))
+		}
+		if got := string(far.content.Data); got != numbered(4, nil) {
+			t.Errorf("%q: the file holds %q", host, got)
+		}
+	}
+}
