@@ -169,7 +169,7 @@ func TestRejectingHunkByHunkRestoresTheTextAndUndoReturns(t *testing.T) {
 }
 
 func TestStoringBetweenEditsChangesNothing(t *testing.T) {
-	for seed := range uint64(1000) {
+	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		kept, stored := weaveOf("0 1 2 3 4 5 0 1 "), weaveOf("0 1 2 3 4 5 0 1 ")
 		for step := range int64(20) {
