@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/remotefs"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/shell"
@@ -39,7 +40,7 @@ func (a *App) vetPrograms(ctx context.Context, changes map[string]*string) probl
 func vetSSHConfig(_ context.Context, given string) (string, error) {
 	home, _ := os.UserHomeDir()
 	path := remotefs.Settings{SSHConfig: given}.ConfigPath()
-	_, inside := disk.Within(filepath.Join(home, ".ssh"), filepath.Clean(path))
+	_, inside := paths.Within(filepath.Join(home, ".ssh"), filepath.Clean(path))
 	// After a link, ".." leads elsewhere than it reads.
 	if given != "none" && (!inside || strings.Contains(given, "..")) {
 		return "", errors.New("the page takes only a file in ~/.ssh, as an ssh configuration can run commands outside the sandbox")
@@ -67,7 +68,7 @@ func (a *App) agentsMayWrite(ctx context.Context, path string) bool {
 	workspace, err := a.Review.Root(ctx, path)
 	return workspace != "" || err != nil ||
 		slices.ContainsFunc([]string{home, a.DSHHome, os.TempDir(), "/tmp", "/var/tmp", "/dev", "/proc"}, func(dir string) bool {
-			_, inside := disk.Within(disk.RealPath(dir), path)
+			_, inside := paths.Within(disk.RealPath(dir), path)
 			return inside
 		})
 }

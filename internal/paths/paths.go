@@ -29,3 +29,11 @@ func ExpandHome(path string) string {
 	}
 	return path
 }
+
+// Within returns path from dir, if it is dir or lies under it. Both are clean.
+func Within(dir, path string) (relative string, within bool) {
+	if path == dir {
+		return ".", true
+	}
+	return strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"syscall"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/kb/chunk"
 	"dsh-workbench/pkg/kb/extract"
 	"dsh-workbench/pkg/kb/pdf"
@@ -72,7 +73,7 @@ func (s *survey) readChange(ctx context.Context, root *os.Root, c change, into *
 func (s *survey) describe(err error) string {
 	if errors.Is(err, extract.ErrEncoding) {
 		return fmt.Sprintf("%v: save it as UTF-8, or name the folder's encoding, as in `dsh-plugin kb add \"%s\" --encoding gb18030`",
-			err, spell(s.folder.Path))
+			err, paths.Escape(s.folder.Path))
 	}
 	return causeOf(err)
 }

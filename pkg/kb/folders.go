@@ -97,7 +97,9 @@ func (b *Base) RemoveFolder(ctx context.Context, path string) (files int, err er
 	if err != nil {
 		return 0, err
 	}
-	i := slices.IndexFunc(folders, func(f Folder) bool { return spell(f.Path) == path || f.Path == path || f.Path == paths.Real(path) })
+	i := slices.IndexFunc(folders, func(f Folder) bool {
+		return paths.Escape(f.Path) == path || f.Path == path || f.Path == paths.Real(path)
+	})
 	if i < 0 {
 		return 0, fmt.Errorf("%s is not a folder of the knowledge base: `dsh-plugin kb stats` lists them", path)
 	}

@@ -39,7 +39,7 @@ func (b *Base) read(ctx context.Context, source string, text func(context.Contex
 	if address, err := fetch.Parse(source); err == nil {
 		source = pageSource(address)
 	} else {
-		alias = paths.Real(unspell(source))
+		alias = paths.Real(paths.Unescape(source))
 	}
 	missing := fmt.Errorf("%s is not in the knowledge base: give a source exactly as a search shows it", source)
 	if !b.DB.Exists() {
@@ -57,7 +57,7 @@ func (b *Base) read(ctx context.Context, source string, text func(context.Contex
 			return fmt.Errorf("%s is not indexed: %s", source, records[0].problem)
 		}
 		r := records[0]
-		doc = Document{Source: spell(r.source), Title: r.shownTitle(), Untrusted: !r.folder.Valid}
+		doc = Document{Source: paths.Escape(r.source), Title: r.shownTitle(), Untrusted: !r.folder.Valid}
 		doc.Text, err = text(ctx, view, r)
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/chunk"
 	"dsh-workbench/pkg/kb/index"
@@ -46,7 +47,7 @@ func selectRecords(ctx context.Context, q store.Querier, where string, args ...a
 // shownTitle stands in for a missing title with the file's name or the page's address.
 func (r *record) shownTitle() string {
 	if r.title == "" && r.folder.Valid {
-		return norm.NFC.String(spell(filepath.Base(r.source)))
+		return norm.NFC.String(paths.Escape(filepath.Base(r.source)))
 	}
 	return cmp.Or(r.title, r.source)
 }

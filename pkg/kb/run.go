@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/index"
 	"dsh-workbench/pkg/kb/pdf"
@@ -121,7 +122,7 @@ func (r *run) count(doc record, indexed bool) {
 	defer r.mu.Unlock()
 	switch {
 	case doc.problem != "":
-		r.report.Problems = append(r.report.Problems, Problem{spell(doc.source), doc.problem})
+		r.report.Problems = append(r.report.Problems, Problem{paths.Escape(doc.source), doc.problem})
 	case indexed:
 		r.report.Indexed++
 		r.report.Chunks += doc.chunks

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/kb/chunk"
 	"dsh-workbench/pkg/kb/index"
@@ -143,7 +144,7 @@ func loadResults(ctx context.Context, view *index.View, hits []index.Hit, snip *
 		}
 		text, line := c.Text[cut.start:cut.end], c.Line+strings.Count(c.Text[:cut.start], "\n")
 		results = append(results, Result{
-			Source: spell(doc.source), Title: doc.shownTitle(), Untrusted: !doc.folder.Valid, Heading: c.Heading, Page: c.Page,
+			Source: paths.Escape(doc.source), Title: doc.shownTitle(), Untrusted: !doc.folder.Valid, Heading: c.Heading, Page: c.Page,
 			Snippet: text, StartLine: line, EndLine: line + strings.Count(text, "\n"),
 			Score: math.Round(float64(hit.Score)*1e4) / 1e4,
 		})
@@ -170,7 +171,7 @@ func notes(ctx context.Context, view *index.View) ([]string, error) {
 	folders, err := listFolders(ctx, view, `NOT ready OR problem != ''`)
 	var notes []string
 	for _, folder := range folders {
-		notes = append(notes, spell(folder.Path)+": "+folder.Caveat())
+		notes = append(notes, paths.Escape(folder.Path)+": "+folder.Caveat())
 	}
 	if view.Chunks() == 0 && len(notes) == 0 {
 		notes = append(notes, emptyNote)

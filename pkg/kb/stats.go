@@ -3,6 +3,7 @@ package kb
 import (
 	"context"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 )
 
@@ -39,10 +40,10 @@ func (b *Base) Stats(ctx context.Context) (Stats, error) {
 	stats.Problems, err = store.All(ctx, pool, func(p *Problem) []any { return []any{&p.Source, &p.Cause} },
 		`SELECT source, problem FROM docs WHERE problem != '' ORDER BY source`)
 	for i, folder := range stats.Folders {
-		stats.Folders[i].Path = spell(folder.Path)
+		stats.Folders[i].Path = paths.Escape(folder.Path)
 	}
 	for i, problem := range stats.Problems {
-		stats.Problems[i].Source = spell(problem.Source)
+		stats.Problems[i].Source = paths.Escape(problem.Source)
 	}
 	return stats, err
 }

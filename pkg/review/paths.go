@@ -1,12 +1,11 @@
 package review
 
 import (
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/disk"
 )
 
@@ -30,39 +29,14 @@ func underAny(path string, set map[string]bool) bool {
 
 // relative returns a path from the workspace, with forward slashes, if it lies there.
 func (w *workspace) relative(path string) string {
-	if relative, inside := disk.Within(w.root, path); inside {
+	if relative, inside := paths.Within(w.root, path); inside {
 		return filepath.ToSlash(relative)
 	}
 	return path
 }
 
 // display names a path as users see it, and can give it back.
-func (w *workspace) display(path string) string { return escapeNames(w.relative(path)) }
-
-// escapeNames spells the names in path that are not UTF-8 as in a URL. Neither
-// JSON nor a terminal could carry them, and no shell minds a percent sign.
-func escapeNames(path string) string {
-	if utf8.ValidString(path) {
-		return path
-	}
-	names := strings.Split(filepath.ToSlash(path), "/")
-	for index, name := range names {
-		if !utf8.ValidString(name) {
-			names[index] = url.PathEscape(name)
-		}
-	}
-	return strings.Join(names, "/")
-}
-
-// unescapeNames reverses escapeNames.
-func unescapeNames(path string) string {
-	for _, name := range strings.Split(filepath.ToSlash(path), "/") {
-		if raw, err := url.PathUnescape(name); err == nil && !utf8.ValidString(raw) {
-			path = strings.Replace(path, name, raw, 1)
-		}
-	}
-	return path
-}
+func (w *workspace) display(path string) string { return paths.Escape(w.relative(path)) }
 
 // spellings returns what a path given from dir may mean: itself, where it leads
 // if it is a link, or a remote file.

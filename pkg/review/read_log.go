@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 )
@@ -39,7 +40,7 @@ func (s *Service) Log(ctx context.Context, q Query) ([]LogEntry, error) {
 		return entries, err
 	}
 	dir := disk.RealPath(q.Dir)
-	for _, path := range append(spellings(dir, q.Paths[0]), spellings(dir, unescapeNames(q.Paths[0]))...) {
+	for _, path := range append(spellings(dir, q.Paths[0]), spellings(dir, paths.Unescape(q.Paths[0]))...) {
 		steps, err := w.writesTo(ctx, path)
 		for _, s := range slices.Backward(steps) {
 			entries = append(entries, LogEntry{

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/disk"
 )
 
@@ -77,7 +78,7 @@ func (sc *scope) meanings(dir, given string) []string {
 			return []string{listed} // as a listing names it
 		}
 	}
-	if raw := unescapeNames(given); raw != given {
+	if raw := paths.Unescape(given); raw != given {
 		return append(all, sc.meanings(dir, raw)...)
 	}
 	return all

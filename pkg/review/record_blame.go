@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/mentions"
 )
 
@@ -107,7 +107,7 @@ func (b *blame) find(path string, after content.Version) (c *capture, uncertain 
 	}
 	unsure := func(other *capture) bool { return other.orphaned || other.IsJob || other.Session != c.Session }
 	reaches := func(other *capture) bool {
-		_, inside := disk.Within(other.root, path)
+		_, inside := paths.Within(other.root, path)
 		return other.path == path || other.opaque() && inside
 	}
 	return c, b.now.Sub(c.Began) > longCall || slices.ContainsFunc(b.open, unsure) || slices.ContainsFunc(b.foreign, reaches)

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/tree"
@@ -36,7 +37,7 @@ func (x *index) originsOf(ctx context.Context, found []tree.Finding) func() (*or
 	return sync.OnceValues(func() (*origins, error) {
 		steps, err := x.readSteps(ctx, "pending AND uncertain")
 		for _, s := range steps {
-			relative, _ := disk.Within(x.root, s.Path)
+			relative, _ := paths.Within(x.root, s.Path)
 			o.doubtful[relative] = true
 		}
 		return o, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/review/tree"
@@ -117,7 +118,7 @@ type sighting struct {
 func (w *workspace) saveSightings(sightings ...sighting) store.Change {
 	var inside []sighting
 	for _, s := range sightings {
-		if relative, ok := disk.Within(w.root, s.path); ok && relative != "." {
+		if relative, ok := paths.Within(w.root, s.path); ok && relative != "." {
 			inside = append(inside, sighting{relative, s.entry})
 		}
 	}

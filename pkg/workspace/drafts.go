@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/disk"
 )
 
 // Undo history is dropped after this long. Unsaved text never is.
@@ -94,17 +94,17 @@ func (w Workspace) TakeDraft(ctx context.Context, path string) (*Draft, error) {
 
 // Unsaved returns the files that have unsaved or rescued text.
 func (w Workspace) Unsaved(ctx context.Context) ([]string, error) {
-	paths := []string{}
+	unsaved := []string{}
 	if !w.DB.Exists() {
-		return paths, nil
+		return unsaved, nil
 	}
 	err := w.DB.Each(ctx, "SELECT path FROM drafts WHERE unsaved UNION SELECT path FROM rescued", nil, func(rows *sql.Rows) error {
 		var path string
 		err := rows.Scan(&path)
-		if relative, inside := disk.Within(w.root, path); inside {
-			paths = append(paths, filepath.ToSlash(relative))
+		if relative, inside := paths.Within(w.root, path); inside {
+			unsaved = append(unsaved, paths.Escape(filepath.ToSlash(relative)))
 		}
 		return err
 	})
-	return paths, err
+	return unsaved, err
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/gitrepo"
 	"dsh-workbench/pkg/review/disk"
 )
@@ -48,7 +49,7 @@ func (w Workspace) Find(ctx context.Context, query string) ([]string, error) {
 	for _, m := range matches {
 		// git also lists deleted files and submodules.
 		if info, err := os.Lstat(filepath.Join(w.root, list.names[m.index])); err == nil && !info.IsDir() {
-			if found = append(found, list.names[m.index]); len(found) == maxFound {
+			if found = append(found, paths.Escape(list.names[m.index])); len(found) == maxFound {
 				break
 			}
 		}
@@ -128,7 +129,7 @@ func isRepo(dir string) bool {
 }
 
 func (w Workspace) nameOf(path string) string {
-	relative, _ := disk.Within(w.root, path)
+	relative, _ := paths.Within(w.root, path)
 	return filepath.ToSlash(relative)
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/gitrepo"
-	"dsh-workbench/pkg/review/disk"
 )
 
 // An edit in a closed folder announces itself nowhere, so git is also asked this often.
@@ -48,7 +48,7 @@ func (s *sight) decorate(dir string, entries []Entry) []Entry {
 	}
 	known := repo.badges
 	s.mu.Unlock()
-	relative, _ := disk.Within(found.Root, dir)
+	relative, _ := paths.Within(found.Root, dir)
 	return known.decorate(filepath.ToSlash(relative), entries)
 }
 
@@ -106,7 +106,7 @@ func (s *sight) ask(ctx context.Context, repo *repository) {
 
 // partOf returns the part of a repository that lies in dir, from its root.
 func partOf(repo gitrepo.Repo, dir string) string {
-	if relative, inside := disk.Within(repo.Root, dir); inside {
+	if relative, inside := paths.Within(repo.Root, dir); inside {
 		return filepath.ToSlash(relative)
 	}
 	return "."

@@ -102,7 +102,7 @@ func (s *sight) renew(key watched, stamp string) {
 }
 
 func (w Workspace) stat(path string) (stamp string, modified time.Time) {
-	info, err := os.Stat(filepath.Join(w.root, path))
+	info, err := os.Stat(w.join(path))
 	if err != nil {
 		return absent, modified
 	}

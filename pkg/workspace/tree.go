@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/disk"
 )
 
@@ -65,6 +66,7 @@ func (w Workspace) entries(root *os.Root, dir string) (entries []Entry, err erro
 	}
 	entries = sight.decorate(at.absolute, entries)
 	for index := range entries {
+		entries[index].Name = paths.Escape(entries[index].Name)
 		entries[index].sortKey = strings.ToLower(entries[index].Name)
 	}
 	slices.SortFunc(entries, compareEntries)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/internal/store"
 	"dsh-workbench/pkg/review"
 	"dsh-workbench/pkg/review/disk"
@@ -76,14 +77,25 @@ func (s *Service) At(dir string) Workspace { return Workspace{s, disk.RealPath(d
 // A place is a path with its links resolved, which lies in the workspace.
 type place struct{ absolute, relative string }
 
+// join finds a path as the page has it, where a name that is not UTF-8 is escaped.
+func (w Workspace) join(path string) string {
+	literal := filepath.Join(w.root, path)
+	if raw := paths.Unescape(path); raw != path {
+		if _, err := disk.Lstat(literal); err != nil {
+			return filepath.Join(w.root, raw)
+		}
+	}
+	return literal
+}
+
 func (w Workspace) locate(path string) (place, error) {
-	absolute := disk.RealPath(filepath.Join(w.root, path))
-	relative, inside := disk.Within(w.root, absolute)
+	absolute := disk.RealPath(w.join(path))
+	relative, inside := paths.Within(w.root, absolute)
 	if !inside || !filepath.IsLocal(path) {
 		return place{}, fmt.Errorf("%s leads outside the workspace: open its folder as a workspace to see it", path)
 	}
 	// Both can hold tokens.
-	_, private := disk.Within(disk.RealPath(w.options.StateDir), absolute)
+	_, private := paths.Within(disk.RealPath(w.options.StateDir), absolute)
 	if private || slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), isGitFolder) {
 		return place{}, fmt.Errorf("%s is not shown: it belongs to git or to this plugin", path)
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/disk"
 )
 
@@ -28,7 +29,7 @@ type Rules struct {
 func PrivateUnder(root string, dirs []string) []string {
 	private := []string{}
 	for _, dir := range slices.Concat(dirs, systemFolders) {
-		if relative, inside := disk.Within(root, disk.RealPath(dir)); inside {
+		if relative, inside := paths.Within(root, disk.RealPath(dir)); inside {
 			private = append(private, relative)
 		}
 	}

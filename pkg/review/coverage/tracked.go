@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/gitrepo"
-	"dsh-workbench/pkg/review/disk"
 )
 
 // Tracked remembers each repository's files until its index changes.
@@ -70,7 +70,7 @@ func (t *Tracked) Reconsider(root string) (dirs []string) {
 		return nil
 	}
 	for dir := range t.leftOut {
-		relative, _ := disk.Within(root, dir)
+		relative, _ := paths.Within(root, dir)
 		dirs = append(dirs, relative)
 	}
 	t.leftOut = nil

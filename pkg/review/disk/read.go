@@ -207,11 +207,3 @@ func (r *Reader) spell(path string) string {
 	}
 	return filepath.Join(r.spell(dir), r.spelling(dir, filepath.Base(path)))
 }
-
-// Within returns path from dir, if it is dir or lies under it. Both are clean.
-func Within(dir, path string) (relative string, within bool) {
-	if path == dir {
-		return ".", true
-	}
-	return strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
-}

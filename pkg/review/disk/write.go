@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
 )
 
@@ -42,10 +43,10 @@ func (s Swap) Apply(workspace string) error {
 // openFolder opens the folder that holds the path, once: a Root walks the whole of each name that it is given.
 func (s Swap) openFolder(workspace string) (*os.Root, error) {
 	anchor, dir := workspace, filepath.Dir(s.Path)
-	name, inside := Within(workspace, dir)
+	name, inside := paths.Within(workspace, dir)
 	if !inside {
 		anchor = filepath.VolumeName(dir) + string(filepath.Separator)
-		name, _ = Within(anchor, dir)
+		name, _ = paths.Within(anchor, dir)
 	}
 	if err := os.MkdirAll(anchor, 0o777); err != nil {
 		return nil, err

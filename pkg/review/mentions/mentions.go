@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/disk"
 )
 
@@ -74,7 +75,7 @@ func (n naming) resolve(word, here string) string {
 	if !filepath.IsAbs(word) {
 		return filepath.Join(here, word)
 	}
-	if rest, inside := disk.Within(n.given, filepath.Clean(word)); inside {
+	if rest, inside := paths.Within(n.given, filepath.Clean(word)); inside {
 		return filepath.Join(n.start, rest)
 	}
 	return filepath.Clean(word)

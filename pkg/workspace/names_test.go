@@ -1,0 +1,32 @@
+package workspace_test
+
+import (
+	"testing"
+
+	"dsh-workbench/internal/testrig"
+	"dsh-workbench/pkg/review"
+)
+
+func TestANameThatIsNotUTF8OpensAsListed(t *testing.T) {
+	testrig.NeedLinux(t)
+	const onDisk, listed = "\xc4\xe3/\xba\xc3.txt", "%C4%E3/%BA%C3.txt"
+	r := newRig(t)
+	r.u.Write(onDisk, "old\n")
+	call := review.Call{Session: r.u.Session("s"), ID: "1", Tool: "bash"}
+	testrig.Check(t, r.review.Begin(t.Context(), call))
+	r.u.Write(onDisk, "new\n")
+	testrig.Check(t, r.review.Finish(t.Context(), call, review.Ending{}))
+
+	folders, err := r.List([]string{".", "%C4%E3"})
+	testrig.Check(t, err)
+	same(t, folders["."].Entries[0].Name+"/"+folders["%C4%E3"].Entries[0].Name, listed)
+	found, err := r.Find(t.Context(), ".txt")
+	testrig.Check(t, err)
+	same(t, found, []string{listed})
+	file := r.open(listed)
+	same(t, *file.Text, "new\n")
+	same(t, len(file.Hunks), 1)
+	_, err = r.Save(t.Context(), listed, file.Version, "new\nmine\n")
+	testrig.Check(t, err)
+	same(t, r.u.Read(onDisk), "new\nmine\n")
+}
