@@ -86,6 +86,7 @@ func TestAFarLineIsRightWhateverTheHostMakesOfCommands(t *testing.T) {
 		"one session":  "MaxSessions 1",
 		"another file": `ForceCommand case $SSH_ORIGINAL_COMMAND in *wc*) sed 's/log$/rotated/';; *) exec cat;; esac | sh -c "$SSH_ORIGINAL_COMMAND"`,
 		"talkative":    `ForceCommand echo 1 2; eval "$SSH_ORIGINAL_COMMAND"`,
+		"no newline":   `ForceCommand case $SSH_ORIGINAL_COMMAND in *wc*) printf '7 3000000 ';; esac; eval "$SSH_ORIGINAL_COMMAND"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := builtinHost(t, sshd.Options{Directives: []string{directive}})
@@ -95,6 +96,18 @@ func TestAFarLineIsRightWhateverTheHostMakesOfCommands(t *testing.T) {
 			h.shows("log", 399_000, 1, "第 399000 行")
 		})
 	}
+}
+
+// A .bashrc that ends in "exec zsh" does this to commands, and leaves internal-sftp working.
+func TestAShellInPlaceOfTheCommandDoesNotRunTheFilesName(t *testing.T) {
+	h := builtinHost(t, sshd.Options{Directives: []string{
+		`ForceCommand cd; case $SSH_ORIGINAL_COMMAND in *wc*) exec sh;; esac; eval "$SSH_ORIGINAL_COMMAND"`,
+	}})
+	h.pool.AlwaysSeek()
+	h.put("a>b", numbered(400_000))
+	h.put("b", "mine")
+	h.shows("a>b", 399_000, 1, "第 399000 行")
+	h.holds("b", "mine")
 }
 
 func TestAMediumFileIsCountedOnlyOnANearHost(t *testing.T) {

@@ -12,7 +12,9 @@ const (
 	// countCommand reads its arguments as data. It prints how many lines and
 	// bytes the first n lines of a file have, and then the file's start. As head
 	// is slow into a pipe, dd takes the first b blocks, unless that is too far.
-	countCommand = `sh -c 'read n b && IFS= read -r f && exec <"$f" || exit; ` +
+	// Each line of input is a comment, as a login script may start a shell that
+	// reads it in our place. The first echo ends what such a script has printed.
+	countCommand = `sh -c 'echo; read c n b && IFS= read -r f && f=${f#?} && exec <"$f" || exit; ` +
 		`set -- $(dd bs=65536 count=$b 2>/dev/null | wc -lc); [ $1 -lt $n ] || { set -- 0 0; exec <"$f"; }; ` +
 		`set -- $1 $2 $(head -n $((n - $1)) | wc -lc); echo $(($1 + $3)) $(($2 + $4)); head -c 1024 <"$f"'`
 	blockSize  = 65536
@@ -30,7 +32,7 @@ func (c *call) seek(ctx context.Context, f *file, line int, guess int64, fetch t
 	patience, cancel := context.WithTimeout(ctx, c.pool.timing.dial+fetch)
 	defer cancel()
 	defer context.AfterFunc(c.life, cancel)()
-	output, err := c.stream.Run(patience, countCommand, fmt.Sprintf("%d %d\n%s\n", line-1, guess/blockSize+1, f.realPath))
+	output, err := c.stream.Run(patience, countCommand, fmt.Sprintf("# %d %d\n#%s\n", line-1, guess/blockSize+1, f.realPath))
 	if err == nil {
 		m, found = f.markOf(output)
 	}
