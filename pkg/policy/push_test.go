@@ -117,6 +117,8 @@ func TestLFSUploadsAreJudgedByTheirOwnAddress(t *testing.T) {
 		"git-lfs push mirror main":                                       "public.test",
 		"git config lfs.url https://other.test/a; git lfs push mirror x": "other.test",
 		"./make >.lfsconfig; git lfs push mirror main":                   "?",
+		"git config lfs.$(./url).locksverify false; git push mirror":     "public.test",
+		"git config lfs.$(./key) x; git lfs push mirror main":            "?",
 		"git lfs pull mirror":                                            "",
 	})
 }

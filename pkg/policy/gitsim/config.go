@@ -84,8 +84,11 @@ func canonicalKey(key string) string {
 
 // routes reports whether a key can bear on where a push goes.
 func routes(key string) bool {
-	section, _, _ := splitKey(key)
-	return !shell.Known(section) || argv.Among(section, "remote branch url lfs alias include includeif")
+	section, _, name := splitKey(key)
+	if section == "lfs" {
+		return !shell.Known(name) || argv.Among(name, "url pushurl")
+	}
+	return !shell.Known(section) || argv.Among(section, "remote branch url alias include includeif")
 }
 
 var errEdited = errors.New("the same command changes git's configuration in a way that cannot be followed")
