@@ -36,12 +36,15 @@ func (d *DB) explain(err error) error {
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
 		return fmt.Errorf("cannot write %s (%w): free some space on its disk and try again", d.path, err)
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
-		return fmt.Errorf("cannot open %s for writing (%w): check the permissions of %s",
-			d.path, err, filepath.Dir(d.path))
+		return d.unwritable(err)
 	case sqlite3.SQLITE_BUSY:
 		return fmt.Errorf("another process keeps %s locked (%w): let it finish and try again", d.path, err)
 	}
 	return err
+}
+
+func (d *DB) unwritable(cause error) error {
+	return fmt.Errorf("cannot open %s for writing (%w): check the permissions of %s", d.path, cause, filepath.Dir(d.path))
 }
 
 func (d *DB) damaged(cause error) error {

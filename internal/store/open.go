@@ -28,7 +28,9 @@ const (
 
 func (d *DB) open(ctx context.Context) (*sql.DB, error) {
 	if !d.Exists() {
-		if err := d.create(ctx); err != nil {
+		if err := d.create(ctx); errors.Is(err, os.ErrPermission) {
+			return nil, d.unwritable(err)
+		} else if err != nil {
 			return nil, err
 		}
 	}

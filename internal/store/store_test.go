@@ -155,3 +155,17 @@ func TestWritersThatStartTogetherLoseNothing(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAReadOnlyFolderIsNamed(t *testing.T) {
+	if os.Geteuid() <= 0 {
+		t.Skip("modes bind neither root nor Windows")
+	}
+	dir := t.TempDir()
+	if err := os.Chmod(dir, 0o500); err != nil {
+		t.Fatal(err)
+	}
+	_, err := open(t, filepath.Join(dir, "a.db"), first).SQL(t.Context())
+	if err == nil || !strings.HasSuffix(err.Error(), "check the permissions of "+dir) {
+		t.Errorf("got %v", err)
+	}
+}
