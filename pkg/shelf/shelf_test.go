@@ -188,6 +188,20 @@ func TestLogsStayInAHomeThatWasMovedOrCopied(t *testing.T) {
 	original.expect("kept [../c b], trash [a a1 a2]")
 }
 
+func TestNoLogIsRestoredToAFolderOutsideTheHomeThatIsGone(t *testing.T) {
+	h, s := newHome(t)
+	sessions := filepath.Join(t.TempDir(), "sessions")
+	log := Log{ID: "d", Dir: filepath.Join(sessions, "project", "d")}
+	h.check(os.CopyFS(log.Dir, os.DirFS(h.host.Logs[3].Dir)))
+	h.host.Logs = []Log{log}
+	h.delete(s, "d", Trashed)
+	h.check(os.Rename(sessions, sessions+"-moved"))
+	h.restore(s, "d", Failed)
+	h.check(os.Rename(sessions+"-moved", sessions))
+	h.restore(s, "d", Restored)
+	h.expect(allKept)
+}
+
 func TestRestoringALogThatIsGoneSaysSo(t *testing.T) {
 	h, s := newHome(t)
 	h.delete(s, "b", Trashed)

@@ -59,6 +59,10 @@ func (s *Shelf) putBack(id string, family []Log) Outcome {
 	if root.moved && missing(s.trashed(root)) && missing(root.Dir) {
 		return Outcome{ID: id, Fate: Failed, Detail: fmt.Sprintf("its log is no longer at %s: put it back there from a backup", s.trashed(root))}
 	}
+	if sessions := filepath.Dir(filepath.Dir(root.Dir)); filepath.IsAbs(s.fromHome(sessions)) && missing(sessions) {
+		return Outcome{ID: id, Fate: Failed, Detail: fmt.Sprintf("it came from %s, which is gone: bring that folder back, or move %s by hand to where %s is now",
+			sessions, s.trashed(root), root.Dir)}
+	}
 	// The session itself comes last, so that a kill leaves none in view without its subagents.
 	slices.Reverse(family)
 	if err := moveAll(family, s.trashed, logDir); err != nil {
