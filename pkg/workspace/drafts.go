@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"dsh-workbench/internal/paths"
@@ -42,8 +43,13 @@ type Draft struct {
 	Unsaved bool   `json:"unsaved"`
 	State   string `json:"state"` // only the page reads it
 
-	// Author is the page that the unsaved edits came from. Keeping a draft drops that page's.
+	// Edited is when the user last changed the unsaved text, in Unix milliseconds.
+	Edited int64 `json:"edited,omitempty"`
+
+	// Author is the page that the unsaved edits came from, and Taken their Edited at the
+	// time. Keeping a draft drops that page's, unless it has been edited there since.
 	Author string `json:"author,omitempty"`
+	Taken  int64  `json:"taken,omitempty"`
 	// Formerly is the path that the file had before a rename. What was kept there moves along.
 	Formerly string `json:"formerly,omitempty"`
 }
@@ -58,12 +64,56 @@ func (w Workspace) KeepDraft(ctx context.Context, path, page string, draft Draft
 	if err != nil {
 		return err
 	}
+	if page == draft.Author { // untouched by the user, so it may only bring that very draft up to date
+		return w.DB.Write(ctx, w.respell, moveRescued(former.absolute, at.absolute), store.Exec(
+			"UPDATE OR IGNORE drafts SET path = ?, unsaved = ?, version = ?, state = ? WHERE path = ? AND page = ? AND unsaved AND at = ?",
+			at.absolute, draft.Unsaved, draft.Version, draft.State, former.absolute, page, draft.Taken))
+	}
 	now := time.Now()
-	return w.DB.Write(ctx,
+	if !draft.Unsaved || draft.Edited == 0 {
+		draft.Edited = now.UnixMilli()
+	}
+	return w.DB.Write(ctx, w.respell, moveRescued(former.absolute, at.absolute),
 		store.Exec("DELETE FROM drafts WHERE NOT unsaved AND (path = ? OR at < ?)", at.absolute, now.Add(-historyLifetime).UnixMilli()),
-		store.Exec("DELETE FROM drafts WHERE path = ? AND page IN (?, ?)", former.absolute, page, draft.Author),
-		store.Exec("UPDATE rescued SET path = ?1 WHERE path = ?2 AND path != ?1", at.absolute, former.absolute),
-		store.Exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)", at.absolute, page, now.UnixMilli(), draft.Unsaved, draft.Version, draft.State))
+		store.Exec("DELETE FROM drafts WHERE path = ? AND (page = ? OR page = ? AND at = ?)", former.absolute, page, draft.Author, draft.Taken),
+		store.Exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)", at.absolute, page, draft.Edited, draft.Unsaved, draft.Version, draft.State))
+}
+
+func moveRescued(from, to string) store.Change {
+	return store.Exec("UPDATE rescued SET path = ?1 WHERE path = ?2 AND path != ?1", to, from)
+}
+
+// respell keeps unsaved text in reach when its path has come to be written
+// otherwise: in another case, or by way of a link. A page may then have two drafts of one file.
+func (w Workspace) respell(tx *sql.Tx) error {
+	kept, err := unsavedPaths(context.Background(), tx)
+	if err != nil {
+		return err
+	}
+	var changes []store.Change
+	for _, path := range kept {
+		if now := w.spelling(path); now != path {
+			changes = append(changes, moveRescued(path, now),
+				store.Exec("DELETE FROM drafts WHERE path = ? AND NOT unsaved", now),
+				store.Exec("UPDATE OR IGNORE drafts SET path = ? WHERE path = ?", now, path),
+				store.Exec("UPDATE drafts SET path = ?, page = page || path || at WHERE path = ?", now, path))
+		}
+	}
+	return store.Together(changes...)(tx)
+}
+
+// spelling returns where a stored path leads now, provided that the workspace shows that place.
+func (w Workspace) spelling(absolute string) string {
+	if relative, inside := paths.Within(w.root, absolute); inside {
+		if at, err := w.locate(relative); err == nil {
+			return at.absolute
+		}
+	}
+	return absolute
+}
+
+func unsavedPaths(ctx context.Context, q store.Querier) ([]string, error) {
+	return store.All(ctx, q, func(path *string) []any { return []any{path} }, "SELECT path FROM drafts WHERE unsaved UNION SELECT path FROM rescued")
 }
 
 // TakeDraft returns the file's latest draft, or nil. It stays its author's, who
@@ -75,9 +125,8 @@ func (w Workspace) TakeDraft(ctx context.Context, path string) (*Draft, error) {
 		return nil, nil // Open gives the refusal
 	}
 	var draft Draft
-	var keptAt int64
 	err := w.DB.Lookup(ctx, "SELECT page, at, unsaved, version, state FROM drafts WHERE path = ? ORDER BY unsaved DESC, at DESC",
-		[]any{at.absolute}, &draft.Author, &keptAt, &draft.Unsaved, &draft.Version, &draft.State)
+		[]any{at.absolute}, &draft.Author, &draft.Edited, &draft.Unsaved, &draft.Version, &draft.State)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
@@ -86,7 +135,7 @@ func (w Workspace) TakeDraft(ctx context.Context, path string) (*Draft, error) {
 	if draft.Unsaved {
 		return &draft, nil
 	}
-	if last, err := w.lastWrite(ctx, at); err != nil || last.Tool != savedByUser && last.Time.UnixMilli() > keptAt {
+	if last, err := w.lastWrite(ctx, at); err != nil || last.Tool != savedByUser && last.Time.UnixMilli() > draft.Edited {
 		return nil, err
 	}
 	return &draft, nil
@@ -98,13 +147,18 @@ func (w Workspace) Unsaved(ctx context.Context) ([]string, error) {
 	if !w.DB.Exists() {
 		return unsaved, nil
 	}
-	err := w.DB.Each(ctx, "SELECT path FROM drafts WHERE unsaved UNION SELECT path FROM rescued", nil, func(rows *sql.Rows) error {
-		var path string
-		err := rows.Scan(&path)
-		if relative, inside := paths.Within(w.root, path); inside {
+	db, err := w.DB.SQL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kept, err := unsavedPaths(ctx, db)
+	if slices.ContainsFunc(kept, func(path string) bool { return w.spelling(path) != path }) {
+		err = w.DB.Write(ctx, w.respell)
+	}
+	for _, path := range kept {
+		if relative, inside := paths.Within(w.root, w.spelling(path)); inside {
 			unsaved = append(unsaved, paths.Escape(filepath.ToSlash(relative)))
 		}
-		return err
-	})
+	}
 	return unsaved, err
 }

@@ -125,7 +125,7 @@ func TestEachPagesUnsavedTextIsKept(t *testing.T) {
 	keep("one", workspace.Draft{State: "discarded"})
 	same(t, take().State, "discarded")
 	keep("one", workspace.Draft{Unsaved: true})
-	keep("later", workspace.Draft{State: "saved", Author: take().Author})
+	keep("later", workspace.Draft{State: "saved", Author: take().Author, Taken: take().Edited})
 	same(t, take().State, "saved")
 
 	testrig.Eventually(t, "the agent's change has ended the history", func() bool {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review"
 	"dsh-workbench/pkg/textdiff"
 )
@@ -47,10 +48,23 @@ func (w Workspace) NewName(ctx context.Context, path, text string) (string, erro
 		name = w.findSame(last.info)
 	}
 	// A program that saves by way of a backup has put the file back by now.
-	if _, refusal := w.locate(name); refusal != nil || w.stamp(path) != absent {
+	to, refusal := w.locate(name)
+	if err != nil || refusal != nil || w.stamp(path) != absent {
 		return "", err
 	}
-	return name, err
+	if displaces, err := w.draftsClash(ctx, at, to); displaces || err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+// draftsClash reports whether one page, open or not, has unsaved edits of both files.
+func (w Workspace) draftsClash(ctx context.Context, a, b place) (clash bool, err error) {
+	if w.DB.Exists() {
+		err = w.DB.Lookup(ctx, `SELECT count(*) > 0 FROM drafts a JOIN drafts b USING (page)
+			WHERE a.path = ? AND b.path = ? AND a.unsaved AND b.unsaved`, []any{a.absolute, b.absolute}, &clash)
+	}
+	return clash, err
 }
 
 // renamedByAgent also knows a rename from while no page was open. One that changed
@@ -63,7 +77,7 @@ func (w Workspace) renamedByAgent(ctx context.Context, at place, text string) (n
 	changes, err := w.options.Review.List(ctx, review.Query{Dir: w.root, Session: removal.Session})
 	lines, best := textdiff.Lines(text), 0.5
 	for _, change := range changes {
-		if change.From == filepath.ToSlash(at.relative) {
+		if change.From == paths.Escape(filepath.ToSlash(at.relative)) {
 			return change.Path, nil
 		}
 		if change.Status == review.Added && slices.Contains(change.Calls, removal.Call) {
@@ -90,7 +104,7 @@ func (w Workspace) findSame(old fs.FileInfo) string {
 	for _, name := range w.filesIn(w.root, true) {
 		info, err := os.Lstat(filepath.Join(w.root, name))
 		if err == nil && info.ModTime().Equal(old.ModTime()) && info.Size() == old.Size() && os.SameFile(info, old) {
-			return name
+			return paths.Escape(name)
 		}
 	}
 	return ""

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"os"
 	"testing"
 
 	"dsh-workbench/internal/testrig"
@@ -72,4 +73,37 @@ func TestDraftsAndRescuedTextMoveWithTheirFile(t *testing.T) {
 	testrig.Check(t, err)
 	same(t, unsaved, []string{"b"})
 	same(t, len(r.open("b").Rescued), 1)
+}
+
+// A link stands in for a change of case, which also leaves the old name working.
+func TestUnsavedTextIsFoundWhenItsPathIsSpelledAnew(t *testing.T) {
+	testrig.NeedUnix(t)
+	for name, savedSince := range map[string]bool{"closed": false, "saved": true} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.u.Write("src/a", "text\n")
+			testrig.Check(t, r.KeepDraft(t.Context(), "src/a", "one", workspace.Draft{Unsaved: true, State: "mine"}))
+			_, err := r.Merge(t.Context(), "src/a", "base\n", "lost\n", false)
+			testrig.Check(t, err)
+			r.u.Shell("mv src lib; ln -s lib src")
+			if savedSince {
+				testrig.Check(t, r.KeepDraft(t.Context(), "src/a", "one", workspace.Draft{State: "mine"}))
+			}
+			unsaved, err := r.Unsaved(t.Context())
+			testrig.Check(t, err)
+			same(t, unsaved, []string{"lib/a"})
+			draft, err := r.TakeDraft(t.Context(), "lib/a")
+			testrig.Check(t, err)
+			same(t, []any{draft.State, draft.Unsaved, len(r.open("lib/a").Rescued)}, []any{"mine", !savedSince, 1})
+		})
+	}
+}
+
+func TestARenameIsFollowedBetweenNamesThatAreNotUTF8(t *testing.T) {
+	testrig.NeedLinux(t)
+	r := newRig(t)
+	r.u.Write("\xc4\xe3", "text\n")
+	r.open("%C4%E3")
+	testrig.Check(t, os.Rename(r.u.Path("\xc4\xe3"), r.u.Path("\xba\xc3")))
+	same(t, r.newName("%C4%E3", "text\n"), "%BA%C3")
 }

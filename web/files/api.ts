@@ -83,7 +83,9 @@ export interface Draft {
   version: string;
   unsaved: boolean;
   state: string;
+  edited?: number;
   author?: string;
+  taken?: number;
   formerly?: string;
 }
 

@@ -38,6 +38,9 @@ export class Buffer {
   /** The other page whose unsaved edits these began as. They stay its own until the user acts on them here. */
   #author?: string;
   #borrowed = false;
+  /** When the user last changed the text, and when they had last done so in the author's page. */
+  #editedAt?: number;
+  #taken?: number;
   /** The path under which its draft is still kept, after a rename. */
   #formerly?: string;
   #draftDue = false;
@@ -69,6 +72,7 @@ export class Buffer {
   }
 
   #edited() {
+    this.#editedAt = Date.now();
     this.#borrowed = false;
     const { unsaved, source } = this.status.get();
     if (unsaved !== this.editor.unsaved || !source) this.status.patch({ unsaved: this.editor.unsaved, source: true });
@@ -96,6 +100,7 @@ export class Buffer {
       editor.start(file.past ?? file.text ?? "", usable?.state);
       this.#borrowed = Boolean(usable?.unsaved) && usable?.author !== PAGE;
       this.#author = this.#borrowed ? usable?.author : undefined;
+      this.#editedAt = this.#taken = usable?.edited;
       this.#version = usable?.version ?? file.version;
       this.status.patch({ unsaved: editor.unsaved, source: editor.unsaved || undefined });
     }
@@ -193,7 +198,9 @@ export class Buffer {
       version: this.#version,
       unsaved: this.editor.unsaved,
       state: this.editor.draft(),
+      edited: this.#editedAt,
       author: this.#author,
+      taken: this.#taken,
       formerly: this.#formerly,
     };
     const page = (this.#borrowed && this.#author) || PAGE;

@@ -1,0 +1,93 @@
+package test
+
+import (
+	"strings"
+
+	"dsh-workbench/internal/testrig"
+	"dsh-workbench/internal/testrig/browser"
+)
+
+// typeAndKeep types text, and waits until the file's draft has it.
+func (v *filesVisit) typeAndKeep(path, text string) {
+	v.t.Helper()
+	v.edit(path)
+	v.Type(text)
+	v.draftHolds(path, text)
+}
+
+func (v *filesVisit) draftHolds(path, text string) {
+	v.t.Helper()
+	testrig.Eventually(v.t, "the draft holds "+text, func() bool {
+		var draft struct{ State string }
+		v.call("files/takeDraft", map[string]string{"path": path}).decode(v.t, &draft)
+		return strings.Contains(draft.State, text)
+	})
+}
+
+func (v *filesVisit) closePage() {
+	v.t.Helper()
+	testrig.Check(v.t, v.Raw.Close())
+}
+
+func (v *filesVisit) returnToFiles() {
+	v.t.Helper()
+	v.arrive(browser.Options{})
+	v.Click(browser.Role("tab", "Files"))
+}
+
+func (v *filesVisit) editTwoFiles() {
+	v.t.Helper()
+	v.u.Write("a.txt", "a\n")
+	v.u.Write("b.txt", "b\n")
+	v.arriveAtFiles()
+	v.typeAndKeep("a.txt", "first ")
+	v.typeAndKeep("b.txt", "second ")
+}
+
+func aRenameDisplacesNoDraft(v *filesVisit) {
+	v.editTwoFiles()
+	v.closePage()
+	v.u.Shell("mv a.txt b.txt")
+	v.returnToFiles()
+	v.bothTextsAreOffered()
+}
+
+func aSwapLosesNoText(v *filesVisit) {
+	v.editTwoFiles()
+	v.agentRuns("mv a.txt t; mv b.txt a.txt; mv t b.txt")
+	v.bothTextsAreOffered()
+	v.onDisk("a.txt", "b\n")
+	v.onDisk("b.txt", "a\n")
+}
+
+func (v *filesVisit) bothTextsAreOffered() {
+	v.t.Helper()
+	for path, text := range map[string]string{"a.txt": "first a\n", "b.txt": "second b\n"} {
+		v.Click(fileTab(path))
+		v.SeeAll(".wb-toolbar .wb-path", path)
+		v.Click(browser.Button("Show my text"))
+		v.SeeAll(".wb-rescued", text)
+		v.answer("Cancel")
+	}
+}
+
+func anOlderCopyOfADraftReplacesNoNewer(v *filesVisit) {
+	v.u.Write("a.txt", lineRange(9))
+	v.arriveAtFiles()
+	v.typeAndKeep("a.txt", "early ")
+	first := *v
+	v.returnToFiles()
+	v.See(unsaved)
+	first.typeAndKeep("a.txt", "late ")
+	first.closePage()
+
+	v.u.Write("a.txt", lineRange(10))
+	v.See(".cm-content", "line 10")
+	v.edit("a.txt")
+	v.Press("Control+End")
+	v.Type("end")
+	v.save("a.txt", "early "+lineRange(10)+"end")
+	v.Click(browser.Button("Close all"))
+	v.Gone(openTabs)
+	v.draftHolds("a.txt", "late ")
+}
