@@ -74,6 +74,9 @@ func (a *App) RunGuarded(ctx context.Context, tool *tools.Tool, caller tools.Cal
 }
 
 func (a *App) finish(ctx context.Context, call *guard.Call, result ToolResult) ToolResult {
+	if a.Guards.Idle(call) {
+		return result
+	}
 	encoded, encodingErr := rpc.Encode(result)
 	replacement, err := a.Guards.Finish(ctx, call, encoded)
 	if err := errors.Join(encodingErr, err); err != nil {

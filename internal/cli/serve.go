@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -26,20 +25,9 @@ func (c *cli) serve(ctx context.Context, _ []string) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	slog.Info("serving", "version", app.Version)
 	return server.Serve(ctx, c.app, server.Options{
-		In:        endingWith(ctx, c.stdin),
+		In:        c.stdin,
 		Out:       c.stdout,
 		Workspace: c.workspace,
 		Methods:   map[string]rpc.Handler{"review/command": rpc.Method(c.slashReview)},
 	})
-}
-
-// endingWith returns in's bytes until ctx ends, as a read of stdin cannot be interrupted.
-func endingWith(ctx context.Context, in io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	context.AfterFunc(ctx, func() { writer.Close() })
-	go func() {
-		_, err := io.Copy(writer, in)
-		writer.CloseWithError(err)
-	}()
-	return reader
 }

@@ -29,6 +29,7 @@ type Conn struct {
 	mu      sync.Mutex // guards cancels
 	cancels map[string]context.CancelFunc
 
+	dispatching      sync.Mutex // keeps work from being added once Serve waits for it
 	pending          sync.WaitGroup
 	lastNotification chan struct{} // closed when it has been handled
 }
@@ -38,10 +39,24 @@ func NewConn(out io.Writer, methods map[string]Handler) *Conn {
 	return &Conn{methods: methods, limit: MaxMessageBytes, out: out, cancels: map[string]context.CancelFunc{}}
 }
 
-// Serve handles messages until in ends, and returns when all are answered.
-// Ending ctx cancels the calls under way, but does not interrupt reading.
+// Serve handles messages until in or ctx ends, and returns when all are answered.
+// Ending ctx cancels the calls under way. A read of stdin cannot be interrupted,
+// so it is left behind, and nothing that it gives is handled.
 func (c *Conn) Serve(ctx context.Context, in io.Reader) error {
 	defer c.pending.Wait()
+	ended := make(chan error, 1)
+	go func() { ended <- c.read(ctx, in) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		c.dispatching.Lock()
+		defer c.dispatching.Unlock()
+		return nil
+	}
+}
+
+func (c *Conn) read(ctx context.Context, in io.Reader) error {
 	lines := lineReader{bufio.NewReaderSize(in, readBufferBytes), c.limit}
 	for {
 		line, err := lines.next()
@@ -60,8 +75,11 @@ func (c *Conn) Serve(ctx context.Context, in io.Reader) error {
 }
 
 func (c *Conn) dispatch(ctx context.Context, line []byte) {
+	c.dispatching.Lock()
+	defer c.dispatching.Unlock()
 	m, failure := parse(line)
 	switch {
+	case ctx.Err() != nil:
 	case failure != nil:
 		c.reply(m.ID, nil, failure)
 	case m.isResponse(): // nothing was asked

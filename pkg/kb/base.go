@@ -59,9 +59,9 @@ CREATE TABLE texts (
 // The documents themselves are redone from their stored text, as their recipe is outdated.
 const newTerms = `UPDATE index_state SET generation = generation + 1`
 
-// cacheKiB is small, as the driver's allocator keeps a cache's memory for good,
-// and blocks are read once, from the system's cache.
-const cacheKiB = 256
+// cacheKiB holds the inner pages of a large base, and little more: the driver's
+// allocator keeps a cache's memory for good, and blocks are read only once.
+const cacheKiB = 1024
 
 const lockPoll = 20 * time.Millisecond
 

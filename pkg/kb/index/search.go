@@ -47,10 +47,15 @@ type Term struct {
 
 // A tally is the working memory of one search.
 type tally struct {
-	scores   []float32 // by chunk; all 0 between searches
-	matched  []uint32  // the chunks with a score
-	whole    []uint32  // the chunks with every term so far, in order
+	scores   []sum    // by chunk; all zero between searches
+	matched  []uint32 // the chunks with a score
 	postings []posting
+}
+
+// A sum is what the terms so far give one chunk.
+type sum struct {
+	score float32
+	terms uint32
 }
 
 // Search returns the best limit chunks that hold any of the terms, best first,
@@ -58,7 +63,7 @@ type tally struct {
 func (v *View) Search(ctx context.Context, query []string, limit int) ([]Hit, []Term, error) {
 	t := &v.tally
 	if len(t.scores) < len(v.lengths) {
-		t.scores = make([]float32, len(v.lengths)+len(v.lengths)/8)
+		t.scores = make([]sum, len(v.lengths)+len(v.lengths)/8)
 	}
 	var found []Term
 	var total float32
@@ -74,15 +79,13 @@ func (v *View) Search(ctx context.Context, query []string, limit int) ([]Hit, []
 			weight := float32(repeats) * float32(math.Log(1+(float64(v.live)-n+0.5)/(n+0.5)))
 			found, total = append(found, Term{term, weight}), total+weight
 			v.score(t, weight)
-			t.narrow(len(found) == 1)
 		}
 	}
+	whole := sum{terms: uint32(len(found))}
 	if len(found) > 1 {
-		for _, chunk := range t.whole {
-			t.scores[chunk] += wholeShare * total
-		}
+		whole.score = wholeShare * total
 	}
-	return v.best(t, limit), found, nil
+	return v.best(t, whole, limit), found, nil
 }
 
 // readPostings sets t.postings to the live postings of term in all segments.
@@ -154,44 +157,32 @@ func (s *snapshot) score(t *tally, weight float32) {
 	for _, p := range t.postings {
 		// Written always and kept at times, which spares a branch that cannot be predicted.
 		matched[n] = p.chunk
-		if math.Float32bits(scores[p.chunk]) == 0 {
+		got := &scores[p.chunk]
+		if got.terms == 0 {
 			n++
 		}
 		count := float32(p.count)
-		scores[p.chunk] += weight * count / (count + fixed + perTerm*float32(min(int64(lengths[p.chunk]), longest)))
+		got.terms++
+		got.score += weight * count / (count + fixed + perTerm*float32(min(int64(lengths[p.chunk]), longest)))
 	}
 	t.matched = matched[:n]
 }
 
-// narrow keeps in t.whole the chunks that have the current term too.
-func (t *tally) narrow(first bool) {
-	if first {
-		t.whole = append(t.whole[:0], t.matched...)
-		return
-	}
-	rest, kept := t.postings, t.whole[:0]
-	for _, chunk := range t.whole {
-		for len(rest) > 0 && rest[0].chunk < chunk {
-			rest = rest[1:]
-		}
-		if len(rest) > 0 && rest[0].chunk == chunk {
-			kept = append(kept, chunk)
-		}
-	}
-	t.whole = kept
-}
-
-// best picks the highest scores and leaves t clean.
-func (s *snapshot) best(t *tally, limit int) []Hit {
+// best picks the highest scores, after adding whole.score to the chunks with all of whole.terms. It leaves t clean.
+func (s *snapshot) best(t *tally, whole sum, limit int) []Hit {
 	top, scores := make(ranking, 0, limit+1), t.scores
 	var floor float32
 	for _, chunk := range t.matched {
-		if score := scores[chunk]; score >= floor {
+		score := scores[chunk].score
+		if scores[chunk].terms == whole.terms {
+			score += whole.score
+		}
+		if score >= floor {
 			if top = top.with(s.locate(int(chunk), score), limit); len(top) == limit {
 				floor = top[limit-1].Score
 			}
 		}
-		scores[chunk] = 0
+		scores[chunk] = sum{}
 	}
 	t.matched = t.matched[:0]
 	return top
@@ -222,7 +213,13 @@ func (r ranking) insert(hit Hit) ranking {
 
 // compareHits leaves no ties, which would let the order depend on the limit.
 func compareHits(x, y Hit) int {
-	return cmp.Or(cmp.Compare(y.Score, x.Score), cmp.Compare(x.Doc, y.Doc), x.Chunk-y.Chunk)
+	switch {
+	case x.Score > y.Score:
+		return -1
+	case x.Score < y.Score:
+		return 1
+	}
+	return cmp.Or(cmp.Compare(x.Doc, y.Doc), x.Chunk-y.Chunk)
 }
 
 func (s *snapshot) locate(chunk int, score float32) Hit {

@@ -78,7 +78,7 @@ func AppendAliases(forms []string) []string {
 // after them do. Both are 0 for one letter, as in x86, and for a hash.
 func numberedName(form string) (letters, digits int) {
 	const shortestHash = 7
-	letters = strings.IndexAny(form, "0123456789")
+	letters = slices.IndexFunc([]byte(form), isDigit)
 	if letters < 2 || len(form) >= shortestHash && strings.Trim(form, "0123456789abcdef") == "" {
 		return 0, 0
 	}
