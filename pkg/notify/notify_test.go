@@ -107,13 +107,17 @@ func TestPageInFrontHoldsBackTheDesktopOnly(t *testing.T) {
 
 func TestOnlyRequestsThatWaitForAPersonAlertAndOnePagePlaysThem(t *testing.T) {
 	r := newRig(t)
+	aMinuteLater := func() {
+		time.Sleep(time.Minute)
+		synctest.Wait() // sleeping alone orders nothing for the race detector
+	}
 	synctest.Test(t, func(*testing.T) {
 		r.Service = r.process(r.DB.Path())
 		r.Asked(root, Approval, "refused by dsh")
 		r.Answered(root, "refused by dsh")
 		r.Asked(session.Session{ID: "child", Root: root.ID}, Question, "q0")
 		r.Asked(root, Approval, "a1")
-		time.Sleep(time.Minute)
+		aMinuteLater()
 		r.expect("shop: Waiting for your approval", "♪approval")
 
 		r.ReportPage(Page{ID: "open", Audible: true})
@@ -129,14 +133,14 @@ func TestOnlyRequestsThatWaitForAPersonAlertAndOnePagePlaysThem(t *testing.T) {
 		}
 		r.Asked(root, Question, "q1")
 		r.Asked(root, Question, "while the first is on its way")
-		time.Sleep(time.Minute)
+		aMinuteLater()
 		r.expect("shop: Waiting for your answer", "page ♪true", "shop: Waiting for your answer", "page ♪true")
 
 		// The page has crashed, and only one sound waits for it.
 		r.options.AnnounceSound = func() { r.record(&r.heard, "offered") }
 		for _, id := range []string{"q2", "q3"} {
 			r.Asked(root, Question, id)
-			time.Sleep(time.Minute)
+			aMinuteLater()
 		}
 		r.expect("offered", "shop: Waiting for your answer", "♪question", "shop: Waiting for your answer", "♪question")
 	})
