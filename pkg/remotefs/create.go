@@ -82,6 +82,9 @@ func (c *call) prepareName() (string, error) {
 		realDir = func() (string, error) { return c.client.RealPath(dir) }
 	}
 	realPath, err := realDir()
+	if errors.Is(err, fs.ErrNotExist) { // another call made the directory between our two requests
+		realPath, err = c.client.RealPath(dir)
+	}
 	return path.Join(realPath, name), err
 }
 
