@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/remotefs"
 	"dsh-workbench/pkg/review/disk"
 	"dsh-workbench/pkg/shell"
 )
@@ -39,8 +38,7 @@ func (a *App) vetPrograms(ctx context.Context, changes map[string]*string) probl
 // agent has a say in, such as a command's saved output, could pass for a configuration.
 func vetSSHConfig(_ context.Context, given string) (string, error) {
 	home, _ := os.UserHomeDir()
-	path := remotefs.Settings{SSHConfig: given}.ConfigPath()
-	_, inside := paths.Within(filepath.Join(home, ".ssh"), filepath.Clean(path))
+	_, inside := paths.Within(filepath.Join(home, ".ssh"), filepath.Clean(paths.ExpandHome(given)))
 	// After a link, ".." leads elsewhere than it reads.
 	if given != "none" && (!inside || strings.Contains(given, "..")) {
 		return "", errors.New("the page takes only a file in ~/.ssh, as an ssh configuration can run commands outside the sandbox")

@@ -4,6 +4,7 @@ package paths
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -36,4 +37,9 @@ func Within(dir, path string) (relative string, within bool) {
 		return ".", true
 	}
 	return strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+}
+
+// InGitFolder reports whether path is, or lies in, a .git of any letter case.
+func InGitFolder(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return strings.EqualFold(name, ".git") })
 }

@@ -28,8 +28,8 @@ type change struct {
 	known record // id 0 if the file is new
 }
 
-// compare fills in changes and gone. paths are sorted.
-func (s *survey) compare(ctx context.Context, paths []string) error {
+// compare fills in changes and gone. starts are sorted.
+func (s *survey) compare(ctx context.Context, starts []string) error {
 	isPrivate := s.privateFolders()
 	walker := scan.Walker{Root: s.folder.Path, Workers: s.workers(), Wants: s.settings.wanted(), Enter: func(dir string) bool {
 		source := s.source(dir)
@@ -45,15 +45,15 @@ func (s *survey) compare(ctx context.Context, paths []string) error {
 		defer cancel()
 	}
 	var loading errgroup.Group
-	loading.Go(func() error { return s.loadKnown(ctx, paths) })
-	found, err := walker.Walk(ctx, paths...)
+	loading.Go(func() error { return s.loadKnown(ctx, starts) })
+	found, err := walker.Walk(ctx, starts...)
 	if err := cmp.Or(loading.Wait(), err); err != nil && s.outOfTime() {
 		return errOutOfTime
 	} else if err != nil {
 		return err
 	}
 	for _, file := range found.Files {
-		_, named := slices.BinarySearch(paths, file.Path) // then it has changed, whatever its size and time say
+		_, named := slices.BinarySearch(starts, file.Path) // then it has changed, whatever its size and time say
 		s.visit(file, named)
 	}
 	for path, cause := range found.Unreadable {
@@ -62,10 +62,10 @@ func (s *survey) compare(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// loadKnown puts what is stored of paths in gone, with only the columns that a survey needs.
-func (s *survey) loadKnown(ctx context.Context, paths []string) error {
+// loadKnown puts what is stored of starts in gone, with only the columns that a survey needs.
+func (s *survey) loadKnown(ctx context.Context, starts []string) error {
 	var r record
-	for _, path := range paths {
+	for _, path := range starts {
 		source := s.source(path)
 		from, to := sourcesBelow(source)
 		err := store.Each(ctx, s.pool, func(rows *sql.Rows) error {

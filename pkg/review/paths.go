@@ -2,8 +2,6 @@ package review
 
 import (
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/disk"
@@ -12,10 +10,6 @@ import (
 const gitFolder = ".git"
 
 func isRemote(path string) bool { return !filepath.IsAbs(path) }
-
-func inGitFolder(path string) bool {
-	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return strings.EqualFold(name, gitFolder) })
-}
 
 // underAny reports whether path, or a folder above it, is in the set.
 func underAny(path string, set map[string]bool) bool {

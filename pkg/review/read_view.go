@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/history"
 	"dsh-workbench/pkg/textdiff"
@@ -38,7 +39,7 @@ func (v *view) unrestorable() string {
 		return "it was too large to copy, unreadable, or its copy is damaged (see review.maxFileMiB and review.maxWorkspaceMiB)"
 	case v.status() == Added && slices.ContainsFunc(v.Pieces[0].Steps, func(s *step) bool { return s.MovedIn }):
 		return "it was moved here from a place that review does not cover, and may be the only copy; move it back yourself"
-	case !isRemote(v.Path) && inGitFolder(v.Path):
+	case !isRemote(v.Path) && paths.InGitFolder(v.Path):
 		return "review never writes inside .git; `dsh-plugin review log` leads to the earlier bytes"
 	}
 	return ""

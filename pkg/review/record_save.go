@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"dsh-workbench/internal/paths"
 	"dsh-workbench/pkg/review/content"
 	"dsh-workbench/pkg/review/disk"
 )
@@ -21,7 +22,7 @@ func (s *Service) Save(ctx context.Context, workspace, path string, seen content
 	if err != nil {
 		return err
 	}
-	if inGitFolder(w.display(path)) {
+	if paths.InGitFolder(w.display(path)) {
 		return fmt.Errorf("%s is unchanged: nothing inside .git is written", w.display(path))
 	}
 	return w.locked(ctx, func() error {

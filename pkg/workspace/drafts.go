@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"dsh-workbench/internal/paths"
@@ -152,13 +151,16 @@ func (w Workspace) Unsaved(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	kept, err := unsavedPaths(ctx, db)
-	if slices.ContainsFunc(kept, func(path string) bool { return w.spelling(path) != path }) {
-		err = w.DB.Write(ctx, w.respell)
-	}
+	respelled := false
 	for _, path := range kept {
-		if relative, inside := paths.Within(w.root, w.spelling(path)); inside {
+		now := w.spelling(path)
+		respelled = respelled || now != path
+		if relative, inside := paths.Within(w.root, now); inside {
 			unsaved = append(unsaved, paths.Escape(filepath.ToSlash(relative)))
 		}
+	}
+	if respelled {
+		err = w.DB.Write(ctx, w.respell)
 	}
 	return unsaved, err
 }

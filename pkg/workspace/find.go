@@ -99,7 +99,7 @@ func (w Workspace) filesIn(dir string, top bool) (names []string) {
 	entries, _ := os.ReadDir(dir) // an unreadable folder has nothing to open
 	for _, entry := range entries {
 		switch path := filepath.Join(dir, entry.Name()); {
-		case isGitFolder(entry.Name()) || entry.Name() == "node_modules" || w.running.Err() != nil:
+		case paths.InGitFolder(entry.Name()) || entry.Name() == "node_modules" || w.running.Err() != nil:
 		case entry.IsDir():
 			names = append(names, w.filesIn(path, false)...)
 		default:

@@ -60,7 +60,7 @@ func (w Workspace) entries(root *os.Root, dir string) (entries []Entry, err erro
 		return nil, err
 	}
 	for _, entry := range found {
-		if !isGitFolder(entry.Name()) {
+		if !paths.InGitFolder(entry.Name()) {
 			entries = append(entries, Entry{Name: entry.Name(), Folder: w.isFolder(dir, entry)})
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"dsh-workbench/internal/paths"
@@ -96,10 +94,8 @@ func (w Workspace) locate(path string) (place, error) {
 	}
 	// Both can hold tokens.
 	_, private := paths.Within(disk.RealPath(w.options.StateDir), absolute)
-	if private || slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), isGitFolder) {
+	if private || paths.InGitFolder(relative) {
 		return place{}, fmt.Errorf("%s is not shown: it belongs to git or to this plugin", path)
 	}
 	return place{absolute, relative}, nil
 }
-
-func isGitFolder(name string) bool { return strings.EqualFold(name, ".git") }

@@ -16,7 +16,7 @@ const exitGrace = 300 * time.Millisecond
 
 // sshArguments keeps the user's way to the host, and turns off what a config
 // sets up for interactive logins and tunnels. Host key checking is left as configured.
-func sshArguments(ctx context.Context, program string, target Target, command string) []string {
+func sshArguments(target Target, recent []string, command string) []string {
 	args := []string{
 		"-T", "-a", "-x", "-oBatchMode=yes", "-oLogLevel=ERROR", "-oClearAllForwardings=yes",
 		"-oPermitLocalCommand=no", "-oRemoteCommand=none", "-oControlMaster=no",
@@ -24,11 +24,7 @@ func sshArguments(ctx context.Context, program string, target Target, command st
 	if command == "" {
 		args, command = append(args, "-s"), "sftp" // before SessionType, whose first value holds
 	}
-	// An ssh before 8.7 refuses these options. IgnoreUnknown would displace the user's own.
-	recent := []string{"-oStdinNull=no", "-oForkAfterAuthentication=no", "-oSessionType=default"}
-	if sshCommand(ctx, program, append(recent, "-V")).Run() == nil {
-		args = append(args, recent...)
-	}
+	args = append(args, recent...)
 	if target.Config != "" {
 		args = append(args, "-F", target.Config)
 	}
@@ -36,6 +32,16 @@ func sshArguments(ctx context.Context, program string, target Target, command st
 		args = append(args, "-l", target.User)
 	}
 	return append(args, "--", target.Alias, command)
+}
+
+// recentOptions returns those that an ssh before 8.7 refuses, if program takes
+// them. IgnoreUnknown would displace the user's own.
+func recentOptions(ctx context.Context, program string) []string {
+	recent := []string{"-oStdinNull=no", "-oForkAfterAuthentication=no", "-oSessionType=default"}
+	if sshCommand(ctx, program, append(recent, "-V")).Run() != nil {
+		return nil
+	}
+	return recent
 }
 
 // sshCommand returns an ssh that ends with life.
@@ -51,13 +57,14 @@ func sshCommand(life context.Context, program string, args []string) *exec.Cmd {
 }
 
 func startOpenSSH(ctx context.Context, program string, target Target, command string) (*Stream, error) {
+	recent := recentOptions(ctx, program)
 	run := func(ctx context.Context, command string, stdin io.Reader, stdout io.Writer) error {
-		cmd := sshCommand(ctx, program, sshArguments(ctx, program, target, command))
+		cmd := sshCommand(ctx, program, sshArguments(target, recent, command))
 		cmd.Stdin, cmd.Stdout = stdin, stdout
 		return cmd.Run()
 	}
 	var stderr tail
-	cmd := sshCommand(context.WithoutCancel(ctx), program, sshArguments(ctx, program, target, command))
+	cmd := sshCommand(context.WithoutCancel(ctx), program, sshArguments(target, recent, command))
 	cmd.Stderr = &stderr
 	stdin, err := cmd.StdinPipe()
 	if err != nil {

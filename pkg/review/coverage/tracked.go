@@ -21,7 +21,7 @@ type Tracked struct {
 
 type trackedList struct {
 	stamp string
-	paths []string // sorted
+	files []string // sorted
 }
 
 // List returns the tracked files of the repository that holds dir. Without git, there are none.
@@ -34,21 +34,21 @@ func (t *Tracked) List(ctx context.Context, dir string) []string {
 	defer t.mu.Unlock()
 	last, known := t.repos[repo]
 	if stamp := repo.Stamp("index"); !known || last.stamp != stamp {
-		paths, _ := repo.Tracked(context.WithoutCancel(ctx))
-		slices.Sort(paths)
+		files, _ := repo.Tracked(context.WithoutCancel(ctx))
+		slices.Sort(files)
 		if t.repos == nil {
 			t.repos = map[gitrepo.Repo]trackedList{}
 		}
-		t.repos[repo] = trackedList{stamp, paths}
+		t.repos[repo] = trackedList{stamp, files}
 	}
-	return t.repos[repo].paths
+	return t.repos[repo].files
 }
 
 // Holds reports whether git tracks anything under dir.
 func (t *Tracked) Holds(ctx context.Context, dir string) bool {
-	paths, prefix := t.List(ctx, dir), dir+string(filepath.Separator)
-	index, _ := slices.BinarySearch(paths, prefix)
-	held := index < len(paths) && strings.HasPrefix(paths[index], prefix)
+	files, prefix := t.List(ctx, dir), dir+string(filepath.Separator)
+	index, _ := slices.BinarySearch(files, prefix)
+	held := index < len(files) && strings.HasPrefix(files[index], prefix)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.leftOut == nil {
