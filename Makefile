@@ -13,7 +13,7 @@ build:
 	env node scripts/build.js
 
 pack: build
-	@mkdir -p dist && rm -f dist/dsh-workbench-*.tgz
+	@mkdir -p dist && rm -f dist/dsh-safe-workbench-*.tgz
 	env npm pack --silent --ignore-scripts --pack-destination dist
 
 release:

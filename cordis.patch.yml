@@ -1,3 +1,3 @@
 - insert:
-    - id: dsh-workbench
-      name: dsh-workbench
+    - id: dsh-safe-workbench
+      name: dsh-safe-workbench

@@ -1,4 +1,4 @@
-module dsh-workbench
+module dsh-safe-workbench
 
 go 1.26.0
 

@@ -12,7 +12,7 @@ export function findExecutable() {
   const own = packagePath(name);
   if (existsSync(own)) return own;
   try {
-    const bundle = `dsh-workbench-${process.platform}-${process.arch}`;
+    const bundle = `dsh-safe-workbench-${process.platform}-${process.arch}`;
     return join(dirname(createRequire(import.meta.url).resolve(`${bundle}/package.json`)), name);
   } catch {
     return own;

@@ -12,7 +12,7 @@ const GUARD_TIMEOUT_MS = 120_000;
 const SKIP_HOLDS_MS = 500;
 
 const UNCHECKED_RESULT =
-  "the call ran, but its output is withheld because dsh-workbench could not check it for tokens. " +
+  "the call ran, but its output is withheld because dsh-safe-workbench could not check it for tokens. " +
   "Do not repeat the call; tell the user.";
 
 /** @param {Bridge} bridge */
@@ -37,7 +37,7 @@ export function registerGuards(bridge) {
   // Another listener can skip or overrule the one above, but not this.
   ctx.tools.guard((exec) => {
     if (denials.has(exec) || isPassive(bridge, exec)) return denials.get(exec);
-    return noVerdict("another plugin skipped its check. Remove that plugin, or load it before dsh-workbench");
+    return noVerdict("another plugin skipped its check. Remove that plugin, or load it before dsh-safe-workbench");
   });
 
   ctx.on(
@@ -181,7 +181,7 @@ function namesTokenFile({ manifest }, exec, { content }) {
 
 /** @param {string} cause */
 function noVerdict(cause) {
-  return `dsh-workbench cannot guard this call, so it was not run: ${cause}. Reading still works; tell the user.`;
+  return `dsh-safe-workbench cannot guard this call, so it was not run: ${cause}. Reading still works; tell the user.`;
 }
 
 /**

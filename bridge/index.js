@@ -25,7 +25,7 @@ import { servePages } from "./web.js";
  * @property {WeakMap<import("./dsh.js").Execution, string>} errorCodes of our tools' failures
  */
 
-export const name = "dsh-workbench";
+export const name = "dsh-safe-workbench";
 
 /**
  * Neither throws nor declares `inject`: an error or an absent service would stop dsh from booting.

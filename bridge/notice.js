@@ -12,6 +12,6 @@ export function notice(text, summary) {
     id: randomUUID(),
     role: "user",
     content: [{ type: "text", text }],
-    source: { kind: "plugin", plugin: "dsh-workbench", form: "notice", summary },
+    source: { kind: "plugin", plugin: "dsh-safe-workbench", form: "notice", summary },
   };
 }

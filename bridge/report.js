@@ -12,7 +12,7 @@ export function report(problem) {
   const message = messageOf(problem);
   if (message === lastReport) return;
   lastReport = message;
-  process.stderr.write(`dsh-workbench: ${message}\n`);
+  process.stderr.write(`dsh-safe-workbench: ${message}\n`);
 }
 
 /**

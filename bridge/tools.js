@@ -16,7 +16,7 @@ export function registerTools(bridge) {
   }
   if (manifest.prompt) {
     ctx.inject(["systemPrompt"], ({ systemPrompt }) => {
-      systemPrompt.section({ name: "dsh-workbench", order: 150, text: manifest.prompt });
+      systemPrompt.section({ name: "dsh-safe-workbench", order: 150, text: manifest.prompt });
     });
   }
 }
@@ -65,12 +65,12 @@ export async function callTool({ plugin, sessions, errorCodes }, exec, meta) {
   );
   const text = result.content.map((block) => block.text).join("\n");
   if (result.isError) {
-    const code = result._meta?.["dsh-workbench/code"];
+    const code = result._meta?.["dsh-safe-workbench/code"];
     if (code) errorCodes.set(exec, String(code));
     throw new Error(text);
   }
   const data = result.structuredContent;
-  const view = result._meta?.["dsh-workbench/view"] ?? null;
+  const view = result._meta?.["dsh-safe-workbench/view"] ?? null;
   // A read card shows the value's own lines, so they are sent only once.
   return { text, data, view: Object(view).card === "read" ? { ...Object(data), ...Object(view) } : view };
 }

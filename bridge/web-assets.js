@@ -8,7 +8,7 @@ import { packagePath } from "./manifest.js";
  * @param {import("node:http").ServerResponse} response
  */
 export async function serveAssets(request, response) {
-  const name = /^\/workbench-assets\/([\w-]+\.js)$/.exec(request.url ?? "")?.[1];
+  const name = /^\/dsh-safe-workbench-assets\/([\w-]+\.js)$/.exec(request.url ?? "")?.[1];
   const code = name && (await readFile(packagePath(`web/dist/assets/${name}`)).catch(() => undefined));
   if (!code) return void response.writeHead(404).end();
   // A name holds the hash of its content.

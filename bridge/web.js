@@ -31,7 +31,7 @@ export function servePages(bridge) {
 
   ctx.inject(["webServer", "connection"], (web) => {
     web.connection.rpc.handle(
-      "/workbench",
+      "/dsh-safe-workbench",
       // dsh lets only its own errors through, so ours travel as a value.
       async (endpoint, call, signal) => ({
         ok: true,
@@ -42,8 +42,10 @@ export function servePages(bridge) {
       }),
       { authority: "loopback" },
     );
-    web.effect(() => web.webServer.register({ kind: "prefix", path: "/workbench-assets", handler: serveAssets }));
-    web.effect(() => web.webServer.registerUpgrade({ path: "/workbench-push", handler: sockets.upgrade }));
+    web.effect(() =>
+      web.webServer.register({ kind: "prefix", path: "/dsh-safe-workbench-assets", handler: serveAssets }),
+    );
+    web.effect(() => web.webServer.registerUpgrade({ path: "/dsh-safe-workbench-push", handler: sockets.upgrade }));
     web.effect(() => () => sockets.closeAll());
   });
 }

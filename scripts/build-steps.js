@@ -20,7 +20,7 @@ export function go(platform, ...args) {
     return execFileSync("go", args, { env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
   } catch (error) {
     if (Object(error).code === "ENOENT") {
-      console.error("Building dsh-workbench needs Go on PATH. Install it, or install a released bundle instead.");
+      console.error("Building dsh-safe-workbench needs Go on PATH. Install it, or install a released bundle instead.");
     }
     process.exit(1);
   }
@@ -31,7 +31,7 @@ export function go(platform, ...args) {
  * @param {string} folder ends with a slash
  */
 export function buildProgram(platform, folder) {
-  const ldflags = `-s -w -X dsh-workbench/internal/app.Version=${manifest.version}`;
+  const ldflags = `-s -w -X dsh-safe-workbench/internal/app.Version=${manifest.version}`;
   go(platform, "build", "-trimpath", "-ldflags", ldflags, "-o", folder, "./cmd/dsh-plugin");
 }
 

@@ -15,7 +15,7 @@ const provided = {
   setup(build) {
     build.onResolve({ filter: /^(react|react-dom|@deepseek-ai)(\/|$)/ }, ({ path }) => ({ path, namespace: "dsh" }));
     build.onLoad({ filter: /./, namespace: "dsh" }, ({ path }) => ({
-      contents: `module.exports = globalThis.dshWorkbenchRequire(${JSON.stringify(path)})`,
+      contents: `module.exports = globalThis.dshSafeWorkbenchRequire(${JSON.stringify(path)})`,
     }));
   },
 };
@@ -56,5 +56,5 @@ await esbuild.build({
   ...common,
   entryPoints: ["web/client.ts"],
   outfile: "web/dist/client.js",
-  define: { MAIN_URL: JSON.stringify(`/workbench-assets/${basename(main)}`) },
+  define: { MAIN_URL: JSON.stringify(`/dsh-safe-workbench-assets/${basename(main)}`) },
 });

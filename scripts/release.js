@@ -30,7 +30,7 @@ if (!folder || chosen.some((platform) => !PLATFORMS.includes(platform))) {
  * @returns {string} the tarball's line in SHA256SUMS
  */
 function bundle(fields, licences, platform) {
-  const stage = mkdtempSync(join(tmpdir(), "dsh-workbench-"));
+  const stage = mkdtempSync(join(tmpdir(), "dsh-safe-workbench-"));
   try {
     const files = manifest.files.filter((/** @type {string} */ name) => !name.startsWith("bin/"));
     const documents = readdirSync(".").filter((name) => /^(README|LICENSE|CHANGELOG)/.test(name));
@@ -54,7 +54,7 @@ function bundle(fields, licences, platform) {
 
 mkdirSync(folder, { recursive: true });
 for (const name of readdirSync(folder)) {
-  if (/^dsh-workbench-.*\.tgz$/.test(name)) rmSync(join(folder, name));
+  if (/^dsh-safe-workbench-.*\.tgz$/.test(name)) rmSync(join(folder, name));
 }
 const { name, version } = manifest;
 const pages = pageLicences(await buildPages());

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 // killPlugin ends the Go process that this user's dsh started last.
@@ -36,7 +36,7 @@ func TestMissingBinaryDeniesChangesButDSHBootsAndReads(t *testing.T) {
 		model.Call("write", model.Args{"file_path": "a.txt", "content": "changed"}),
 		model.Bash("echo changed > a.txt"),
 	)
-	testrig.Contains(t, turn.Output, "dsh-workbench: cannot start", "the file is missing", "dsh plugin --profile NAME add")
+	testrig.Contains(t, turn.Output, "dsh-safe-workbench: cannot start", "the file is missing", "dsh plugin --profile NAME add")
 	testrig.Contains(t, turn.Results[0], "1: hello")
 	for _, denied := range turn.Results[1:] {
 		testrig.Contains(t, denied, "it was not run", "the file is missing")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig"
 )
 
 type pageReply struct {
@@ -27,7 +27,7 @@ func (r pageReply) decode(t *testing.T, value any) {
 func callAsPage(t *testing.T, web *testrig.Web, origin, method string, payload any) pageReply {
 	t.Helper()
 	body, _ := json.Marshal(map[string]any{"type": "client-request", "rpcId": "1", "method": method, "payload": payload})
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, web.URL+"/workbench/"+method, bytes.NewReader(body))
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, web.URL+"/dsh-safe-workbench/"+method, bytes.NewReader(body))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Origin": {origin}}
 	response, err := http.DefaultClient.Do(request)
 	testrig.Check(t, err)
@@ -40,7 +40,7 @@ func callAsPage(t *testing.T, web *testrig.Web, origin, method string, payload a
 
 func upgradeStatus(t *testing.T, web *testrig.Web, host, origin, ticket string) int {
 	t.Helper()
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, web.URL+"/workbench-push?ticket="+ticket, nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, web.URL+"/dsh-safe-workbench-push?ticket="+ticket, nil)
 	request.Host = host
 	request.Header = http.Header{
 		"Connection": {"Upgrade"}, "Upgrade": {"websocket"}, "Origin": {origin},

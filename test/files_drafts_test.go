@@ -3,8 +3,8 @@ package test
 import (
 	"strings"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
 )
 
 // typeAndKeep types text, and waits until the file's draft has it.
@@ -64,9 +64,9 @@ func (v *filesVisit) bothTextsAreOffered() {
 	v.t.Helper()
 	for path, text := range map[string]string{"a.txt": "first a\n", "b.txt": "second b\n"} {
 		v.Click(fileTab(path))
-		v.SeeAll(".wb-toolbar .wb-path", path)
+		v.SeeAll(".safe-wb-toolbar .safe-wb-path", path)
 		v.Click(browser.Button("Show my text"))
-		v.SeeAll(".wb-rescued", text)
+		v.SeeAll(".safe-wb-rescued", text)
 		v.answer("Cancel")
 	}
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
 )
 
 func editorKeys(v *filesVisit) {
@@ -60,12 +60,12 @@ func editorHighlightsAndSticks(v *filesVisit) {
 	v.u.Write("deep.md", "# One\n\n## Two\n\n```\n# not a heading\n```\n\n"+strings.Repeat("text\n", 300))
 	v.arriveAtFiles()
 	v.See(treeRow("deep.py"))
-	const loaded = "performance.getEntriesByType('resource').filter(e => e.name.includes('workbench-assets')).length"
+	const loaded = "performance.getEntriesByType('resource').filter(e => e.name.includes('dsh-safe-workbench-assets')).length"
 	v.Eval("performance.clearResourceTimings()")
 	v.edit("deep.py")
 	v.Press("Control+End")
-	v.SeeAll(".wb-sticky > div", "class Outer:", "    def inner(")
-	v.Click(".wb-sticky > div >> nth=1")
+	v.SeeAll(".safe-wb-sticky > div", "class Outer:", "    def inner(")
+	v.Click(".safe-wb-sticky > div >> nth=1")
 	v.SeeAll(".cm-activeLineGutter", "2")
 	if count := v.Eval(loaded).(int); count == 0 || count > 20 {
 		v.t.Errorf("opening one file loaded %d chunks", count)
@@ -74,14 +74,14 @@ func editorHighlightsAndSticks(v *filesVisit) {
 	v.Click(browser.Button("Source"))
 	v.editing("deep.md")
 	v.Press("Control+End")
-	v.SeeAll(".wb-sticky > div", "# One", "## Two")
+	v.SeeAll(".safe-wb-sticky > div", "# One", "## Two")
 
 	for name := range samples {
 		v.Press("Control+p")
-		v.Fill(".wb-quick input", name)
+		v.Fill(".safe-wb-quick input", name)
 		v.Press("Enter")
 		v.editing(name) // or it could take the keyboard from the next search
-		v.See(".cm-content .wb-string")
+		v.See(".cm-content .safe-wb-string")
 	}
 }
 
@@ -99,12 +99,12 @@ func savingKeepsTheFormat(v *filesVisit) {
 	v.arriveAtFiles()
 	for _, file := range files {
 		v.edit(file.name)
-		v.SeeAll(".wb-format", file.format)
+		v.SeeAll(".safe-wb-format", file.format)
 		v.Type("好\n")
 		v.save(file.name, file.after)
 	}
 	v.edit("damaged.txt")
-	v.See(".wb-banner", "Read-only", "saving would change other bytes")
+	v.See(".safe-wb-banner", "Read-only", "saving would change other bytes")
 	v.Type("x")
 	v.SeeAll(codeLines, "caf\ufffd ", "")
 }
@@ -154,26 +154,26 @@ func unsavedEditsAreMerged(v *filesVisit) {
 	v.agentRuns("sed -i s/d/D/ a.txt")
 	v.onDisk("a.txt", "my a\r\nb\r\nc\r\nD\r\n")
 	v.Gone(unsaved)
-	v.SeeAll(".wb-added", "D")
+	v.SeeAll(".safe-wb-added", "D")
 
 	v.Type("own ")
 	v.agentRuns("sed -i 's/my a/its a/; s/c/C/' a.txt")
-	v.See(".wb-banner", "collided")
+	v.See(".safe-wb-banner", "collided")
 	v.SeeAll(codeLines, "its a", "b", "C", "D", "")
 	v.onDisk("a.txt", "its a\r\nb\r\nC\r\nD\r\n")
 	v.Reload()
 	v.Click(browser.Button("Show my text"))
-	v.SeeAll(".wb-rescued", "my own a\nb\nc\nD\n")
+	v.SeeAll(".safe-wb-rescued", "my own a\nb\nc\nD\n")
 	v.answer("Cancel")
 	v.Click(browser.Button("Put my text back"))
-	v.Gone(".wb-banner")
+	v.Gone(".safe-wb-banner")
 	v.save("a.txt", "my own a\r\nb\r\nC\r\nD\r\n")
 
 	// The file changes while the save is on its way.
 	v.edit("a.txt")
 	v.Press("Control+End")
 	v.Type("e")
-	testrig.Check(v.t, v.Raw.Route("**/workbench/files/save", func(route playwright.Route) {
+	testrig.Check(v.t, v.Raw.Route("**/dsh-safe-workbench/files/save", func(route playwright.Route) {
 		v.u.Write("a.txt", "unseen\r\nb\r\nC\r\nD\r\n")
 		_ = route.Continue() // a failure shows in the save
 	}, 1))
@@ -182,7 +182,7 @@ func unsavedEditsAreMerged(v *filesVisit) {
 	v.Type("f")
 	v.agentRuns("rm a.txt")
 	v.Click(browser.Button("Show my text"))
-	v.SeeAll(".wb-rescued", "unseen\nb\nC\nD\nef")
+	v.SeeAll(".safe-wb-rescued", "unseen\nb\nC\nD\nef")
 }
 
 func unsavedEditsFollowARename(v *filesVisit) {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 func treeFollowsDiskAndGit(v *filesVisit) {
@@ -30,10 +30,10 @@ func treeFollowsDiskAndGit(v *filesVisit) {
 	v.u.Write("Zoo/a.txt", "changed in a closed folder")
 	v.SeeAll(treeRow("Zoo"), "ZooM")
 	v.u.Shell("git add -A; git commit -qm second")
-	v.Gone(".wb-tree .wb-letter")
+	v.Gone(".safe-wb-tree .safe-wb-letter")
 	v.u.Write("src/fresh.go", "")
 	v.SeeAll(treeRow("src/fresh.go"), "fresh.goU")
-	refreshed, err := v.Raw.ExpectRequest("**/workbench/files/list", func() error { return v.Raw.Locator(browser.Button("Refresh")).Click() })
+	refreshed, err := v.Raw.ExpectRequest("**/dsh-safe-workbench/files/list", func() error { return v.Raw.Locator(browser.Button("Refresh")).Click() })
 	if err != nil || refreshed == nil {
 		v.t.Errorf("the button did not load the tree: %v", err)
 	}
@@ -42,7 +42,7 @@ func treeFollowsDiskAndGit(v *filesVisit) {
 	v.See(treeRow("many/0001"))
 	v.Press("End", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp")
 	v.SeeAll(treeRows+"[aria-selected=true]", "5000")
-	if drawn := v.Eval("document.querySelectorAll('.wb-tree [role=treeitem]').length").(int); drawn > 100 {
+	if drawn := v.Eval("document.querySelectorAll('.safe-wb-tree [role=treeitem]').length").(int); drawn > 100 {
 		v.t.Errorf("%d rows are drawn", drawn)
 	}
 	v.Press("ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowRight", "Enter")
@@ -50,14 +50,14 @@ func treeFollowsDiskAndGit(v *filesVisit) {
 
 	v.Press("Control+p")
 	v.Type("skpt")
-	v.SeeAll(".wb-quick [role=option]", "kept.gosrc")
+	v.SeeAll(".safe-wb-quick [role=option]", "kept.gosrc")
 	v.Press("Enter")
 	v.editing("src/kept.go")
 	v.Type("// ")
 	v.Press("Escape")
 	v.SeeAll(codeLines, "src/kept.go", "")
 	v.Type("// ")
-	v.Click(".wb-panel >> " + browser.Button("Close"))
+	v.Click(".safe-wb-panel >> " + browser.Button("Close"))
 	v.answer("Save")
 	v.onDisk("src/kept.go", "// src/kept.go\n")
 }
@@ -132,25 +132,25 @@ func contentIsNeverExecuted(v *filesVisit) {
 	testrig.Check(v.t, os.Symlink("../secret.txt", v.u.Path("link.txt")))
 	v.arriveAtFiles()
 	v.Click(treeRow("README.md"))
-	v.SeeAll(".wb-rendered :is(h1, td)", "Title", "1", "2")
-	v.See(".wb-rendered pre span[style*=keyword]", "const")
-	v.See(".wb-rendered", markup)
-	v.Gone(".wb-rendered :is(img, a[href])")
+	v.SeeAll(".safe-wb-rendered :is(h1, td)", "Title", "1", "2")
+	v.See(".safe-wb-rendered pre span[style*=keyword]", "const")
+	v.See(".safe-wb-rendered", markup)
+	v.Gone(".safe-wb-rendered :is(img, a[href])")
 	v.Click(browser.Button("Source"))
 	v.See(codeLines, "# Title")
 	v.Click(browser.Button("Preview"))
 
 	v.agentRuns("echo added >> README.md", "rm ./*onerror*")
-	v.SeeAll(".wb-added", "added")
-	v.Click(".wb-bar-title")
-	v.Click(".wb-change-open >> nth=0")
+	v.SeeAll(".safe-wb-added", "added")
+	v.Click(".safe-wb-bar-title")
+	v.Click(".safe-wb-change-open >> nth=0")
 	v.SeeAll(activeTab+", "+codeLines, markup, markup)
 	if v.Eval("window.ran") != nil {
 		v.t.Error("a file's content or name ran")
 	}
 
 	v.Click(treeRow("link.txt"))
-	v.See(".wb-panel .wb-banner", "leads outside the workspace")
+	v.See(".safe-wb-panel .safe-wb-banner", "leads outside the workspace")
 	for _, path := range []string{"../secret.txt", v.u.Path("../secret.txt")} {
 		testrig.Contains(v.t, v.call("files/open", map[string]string{"path": path}).Error.Message, "leads outside the workspace")
 	}
@@ -167,7 +167,7 @@ func fivePagesKeepUp(v *filesVisit) {
 		v.agentRuns("echo > " + name)
 		for _, page := range pages {
 			page.See(treeRow(name))
-			page.See(".wb-bar header", fmt.Sprint(round+1, " changed file"))
+			page.See(".safe-wb-bar header", fmt.Sprint(round+1, " changed file"))
 		}
 	}
 	pages[4].Click(browser.Button("Reject all"))
@@ -185,14 +185,14 @@ func pageSurvivesThePlugin(v *filesVisit) {
 	testrig.Check(v.t, os.Rename(binary, binary+".away"))
 	defer os.Rename(binary+".away", binary) //nolint:errcheck // it is back already, unless the test failed
 	killPlugin(v.u)
-	v.See(".wb-banner", "The plugin is not running")
+	v.See(".safe-wb-banner", "The plugin is not running")
 	v.Type("during ")
 	v.Press("Control+s")
 	v.See("role=alert", "dsh-plugin")
 	v.onDisk("a.txt", "a\n")
 
 	testrig.Check(v.t, os.Rename(binary+".away", binary))
-	v.Gone(".wb-banner")
+	v.Gone(".safe-wb-banner")
 	v.draftIsKept(1)
 	v.save("a.txt", "before during a\n")
 	v.u.Write("b.txt", "")
@@ -244,13 +244,13 @@ func looksInEachThemeAndLanguage(v *filesVisit) {
 		v.arrive(look.Options)
 		v.See(barRow("src/server.js"))
 		v.Screenshot("files-bar-" + name)
-		v.Click(barRow("src/server.js") + " .wb-change-open")
+		v.Click(barRow("src/server.js") + " .safe-wb-change-open")
 		v.See(browser.Button(look.accept))
-		v.See(".wb-keyword")
+		v.See(".safe-wb-keyword")
 		if got := v.Eval("getComputedStyle(document.querySelector('.cm-gutters')).backgroundColor"); got != look.background {
 			v.t.Errorf("%s: the editor's background is %s", name, got)
 		}
-		if v.Eval("[...document.querySelectorAll('.wb-panel button, .wb-bar button')].some(b => b.getBoundingClientRect().right > innerWidth)") == true {
+		if v.Eval("[...document.querySelectorAll('.safe-wb-panel button, .safe-wb-bar button')].some(b => b.getBoundingClientRect().right > innerWidth)") == true {
 			v.t.Errorf("%s: a button is cut off", name)
 		}
 		if look.Width != 480 {

@@ -3,9 +3,9 @@ package test
 import (
 	"strings"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 func barDecidesAndUndoes(v *filesVisit) {
@@ -14,11 +14,11 @@ func barDecidesAndUndoes(v *filesVisit) {
 	v.agentRuns()
 	v.arrive(browser.Options{})
 	v.See(browser.Role("tab", "Files"))
-	v.Gone(".wb-bar")
+	v.Gone(".safe-wb-bar")
 	v.agentTakes(model.Call("write", model.Args{"file_path": "src/new.txt", "content": "x\ny\n"}),
 		model.Bash("sed -i s/two/2/ edited.txt; rm gone.txt"))
-	v.SeeAll(".wb-change", "Medited.txtbash+1 −1", "Dgone.txtbash+0 −3", "Anew.txtsrcwrite+2 −0")
-	v.See(".wb-bar header", "3 changed files", "+3 −4")
+	v.SeeAll(".safe-wb-change", "Medited.txtbash+1 −1", "Dgone.txtbash+0 −3", "Anew.txtsrcwrite+2 −0")
+	v.See(".safe-wb-bar header", "3 changed files", "+3 −4")
 
 	v.Click(browser.Button("Reject gone.txt"))
 	v.onDisk("gone.txt", "a\nb\nc\n")
@@ -28,7 +28,7 @@ func barDecidesAndUndoes(v *filesVisit) {
 	v.SeeAll(barRows, "edited.txt", "new.txt")
 
 	v.Click(browser.Button("Reject all"))
-	v.See(".wb-bar", "No changes to review")
+	v.See(".safe-wb-bar", "No changes to review")
 	v.onDisk("edited.txt", "one\ntwo\n")
 	v.absent("src")
 	v.Click(browser.Button("Undo"))
@@ -36,10 +36,10 @@ func barDecidesAndUndoes(v *filesVisit) {
 
 	v.u.Run("review", "accept", "src/new.txt")
 	v.SeeAll(barRows, "edited.txt")
-	v.Click(barRow("edited.txt") + " .wb-change-open")
-	v.SeeAll(".wb-removed", "two\n")
+	v.Click(barRow("edited.txt") + " .safe-wb-change-open")
+	v.SeeAll(".safe-wb-removed", "two\n")
 	v.Click(browser.Button("Accept all"))
-	v.Gone(".wb-removed")
+	v.Gone(".safe-wb-removed")
 	v.onDisk("edited.txt", "one\n2\n")
 	expectAuthors(v.u)
 }
@@ -52,9 +52,9 @@ func barGroupsByTurn(v *filesVisit) {
 	v.agentRuns("sed -i 's/line 9/second/' a.txt", "echo made-by-this-call > b.txt")
 	v.arrive(browser.Options{})
 	v.Click(browser.Button("By turn"))
-	v.SeeAll(".wb-bar-heading > span, "+barRows, "Turn 2", "a.txt", "b.txt", "Turn 1", "a.txt", "Other sessions", "other.txt")
+	v.SeeAll(".safe-wb-bar-heading > span, "+barRows, "Turn 2", "a.txt", "b.txt", "Turn 1", "a.txt", "Other sessions", "other.txt")
 
-	v.Click(barRow("b.txt") + " .wb-call")
+	v.Click(barRow("b.txt") + " .safe-wb-call")
 	v.See(browser.Role("tab", "Trajectory") + "[selected]")
 	v.See("text=made-by-this-call")
 
@@ -63,7 +63,7 @@ func barGroupsByTurn(v *filesVisit) {
 	v.onDisk("a.txt", lineRange(9, "line 1", "first"))
 	v.absent("b.txt")
 	v.Click(browser.Button("Reject all"))
-	v.See(".wb-bar header", "1 file changed by other sessions")
+	v.See(".safe-wb-bar header", "1 file changed by other sessions")
 	v.Gone(browser.Button("Reject all"))
 	v.onDisk("other.txt", "other\n")
 }
@@ -78,8 +78,8 @@ func uncertainChangesAreConfirmed(v *filesVisit) {
 	v.See(browser.Role("tab", "Files"))
 	v.u.Write("notes.txt", "by the job, or by the user\n")
 	v.See(barRow("notes.txt"), "Uncertain")
-	v.Click(barRow("notes.txt") + " .wb-change-open")
-	v.See(".wb-hunk", "Uncertain")
+	v.Click(barRow("notes.txt") + " .safe-wb-change-open")
+	v.See(".safe-wb-hunk", "Uncertain")
 
 	v.Click(browser.Button("Reject all"))
 	v.See(question, "notes.txt", "Someone other than the agent")
@@ -91,16 +91,16 @@ func uncertainChangesAreConfirmed(v *filesVisit) {
 }
 
 func hunksAreDecidedInline(v *filesVisit) {
-	const hunkButton = ".wb-hunk button"
+	const hunkButton = ".safe-wb-hunk button"
 	v.u.Write("a.txt", lineRange(12))
 	v.u.Write("b.txt", "端口是八千\n")
 	v.arriveAtFiles("sed -i 's/line 2$/line two/; s/line 5/line five/; s/line 8/line eight/; /line 11/d' a.txt; echo 端口是三千 > b.txt")
-	v.See(".wb-bar", "2 changed files")
+	v.See(".safe-wb-bar", "2 changed files")
 	v.Press("F7")
 	v.editing("a.txt")
-	v.SeeAll(".wb-added", "line two", "line five", "line eight")
-	v.SeeAll(".wb-removed", "line 2\n", "line 5\n", "line 8\n", "line 11\n")
-	v.SeeAll(".wb-words", "2", "two", "5", "five", "8", "eight")
+	v.SeeAll(".safe-wb-added", "line two", "line five", "line eight")
+	v.SeeAll(".safe-wb-removed", "line 2\n", "line 5\n", "line 8\n", "line 11\n")
+	v.SeeAll(".safe-wb-words", "2", "two", "5", "five", "8", "eight")
 
 	for _, line := range []string{"5", "8", "11"} {
 		v.Press("F7")
@@ -108,39 +108,39 @@ func hunksAreDecidedInline(v *filesVisit) {
 	}
 	v.Click(browser.Button("Next change"))
 	v.editing("b.txt")
-	v.SeeAll(".wb-words", "八", "三")
+	v.SeeAll(".safe-wb-words", "八", "三")
 	v.Press("Shift+F7")
 	v.editing("a.txt")
 	v.SeeAll(".cm-activeLineGutter", "11")
 
 	v.Press("Control+Alt+n")
-	v.SeeAll(".wb-removed", "line 2\n", "line 5\n", "line 8\n")
+	v.SeeAll(".safe-wb-removed", "line 2\n", "line 5\n", "line 8\n")
 	v.Click(hunkButton + ":text-is('Accept') >> nth=0")
-	v.SeeAll(".wb-added", "line five", "line eight")
+	v.SeeAll(".safe-wb-added", "line five", "line eight")
 	v.Click(hunkButton + ":has-text('with a reason') >> nth=0")
 	v.Type("digits are fine")
 	v.Press("Enter")
-	v.SeeAll(".wb-added", "line eight")
+	v.SeeAll(".safe-wb-added", "line eight")
 	v.onDisk("a.txt", lineRange(12, "line 2", "line two", "line 8", "line eight"))
 	v.agentRuns()
 	testrig.Contains(v.t, v.agent.Model.Last().Body, "digits are fine")
 
 	// An edit outside the hunk is the user's to keep; one inside goes with the hunk.
-	v.Click(".wb-added")
+	v.Click(".safe-wb-added")
 	v.Press("End")
 	v.Type("!")
 	v.Press("Control+Home")
 	v.Type("mine\n")
 	v.save("a.txt", "mine\n"+lineRange(12, "line 2", "line two", "line 8", "line eight!"))
-	v.See(".wb-hunk", "Edited since")
-	v.SeeAll(".wb-added", "line eight!")
+	v.See(".safe-wb-hunk", "Edited since")
+	v.SeeAll(".safe-wb-added", "line eight!")
 	v.Click(hunkButton + ":text-is('Reject')")
 	v.answer("Reject anyway")
 	v.onDisk("a.txt", "mine\n"+lineRange(12, "line 2", "line two"))
 
 	v.edit("b.txt")
 	v.Click(browser.Button("Accept file"))
-	v.See(".wb-bar", "No changes to review")
+	v.See(".safe-wb-bar", "No changes to review")
 	v.onDisk("b.txt", "端口是三千\n")
 }
 
@@ -150,28 +150,28 @@ func largeAndBinaryFiles(v *filesVisit) {
 	v.u.Write("image.png", image)
 	v.u.Write("old.txt", "was here\n")
 	v.arriveAtFiles("sed -i '1000,50000d; s/^line 199999$/changed/' big.txt; printf '\\0x' > image.png; rm old.txt")
-	v.See(".wb-bar", "3 changed files")
+	v.See(".safe-wb-bar", "3 changed files")
 	v.Press("F7")
 	v.editing("big.txt")
-	v.See(".wb-removed", "line 50000")
+	v.See(".safe-wb-removed", "line 50000")
 	v.Press("F7")
-	v.SeeAll(".wb-added", "changed")
+	v.SeeAll(".safe-wb-added", "changed")
 	if drawn := v.Eval("document.querySelectorAll('.cm-line').length").(int); drawn > 500 {
 		v.t.Errorf("%d lines are drawn", drawn)
 	}
-	v.Click(".wb-hunk button:text-is('Reject') >> nth=-1")
+	v.Click(".safe-wb-hunk button:text-is('Reject') >> nth=-1")
 	v.onDisk("big.txt", lineRange(999)+strings.TrimPrefix(lineRange(200_000), lineRange(50_000)))
 
 	v.Click(treeRow("image.png"))
-	v.See(".wb-empty", "not a text file")
+	v.See(".safe-wb-empty", "not a text file")
 	v.Click(browser.Button("Restore file"))
 	v.onDisk("image.png", image)
 
-	v.Click(".wb-bar-title")
-	v.Click(barRow("old.txt") + " .wb-change-open")
-	v.See(".wb-deleted", "was here")
+	v.Click(".safe-wb-bar-title")
+	v.Click(barRow("old.txt") + " .safe-wb-change-open")
+	v.See(".safe-wb-deleted", "was here")
 	v.Click(browser.Button("Restore file"))
 	v.onDisk("old.txt", "was here\n")
-	v.Gone(".wb-deleted")
+	v.Gone(".safe-wb-deleted")
 	v.SeeAll(codeLines, "was here", "")
 }

@@ -6,19 +6,19 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 const (
-	barRows   = ".wb-change .wb-name"
-	treeRows  = ".wb-tree [role=treeitem]"
-	openTabs  = ".wb-tabs [role=tab]"
-	activeTab = ".wb-tabs [aria-selected=true]"
+	barRows   = ".safe-wb-change .safe-wb-name"
+	treeRows  = ".safe-wb-tree [role=treeitem]"
+	openTabs  = ".safe-wb-tabs [role=tab]"
+	activeTab = ".safe-wb-tabs [aria-selected=true]"
 	codeLines = ".cm-content > .cm-line"
-	unsaved   = ".wb-dot"
-	question  = ".wb-dialog"
+	unsaved   = ".safe-wb-dot"
+	question  = ".safe-wb-dialog"
 )
 
 // A filesVisit is a user at the page, with a workspace and a session of their own.
@@ -107,12 +107,12 @@ func (v *filesVisit) arriveAtFiles(commands ...string) {
 	v.agentRuns(commands...)
 	v.arrive(browser.Options{})
 	v.Click(browser.Role("tab", "Files"))
-	v.See(".wb-panel")
+	v.See(".safe-wb-panel")
 }
 
 func treeRow(path string) string { return fmt.Sprintf("%s[data-path=%q]", treeRows, path) }
 func fileTab(path string) string { return fmt.Sprintf("%s[data-path=%q]", openTabs, path) }
-func barRow(path string) string  { return fmt.Sprintf(".wb-change[data-path=%q]", path) }
+func barRow(path string) string  { return fmt.Sprintf(".safe-wb-change[data-path=%q]", path) }
 
 // edit opens a file from the tree, and waits until it has the keyboard.
 func (v *filesVisit) edit(path string) {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/gitea"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/gitea"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 // giteaUser trusts the server's certificate, keeps passwords with git's own
@@ -64,7 +64,7 @@ func pushesAgainstGitea(t *testing.T, server *gitea.Server) {
 	for i, want := range [][]string{
 		{"[new branch]"},
 		{"Error: Push to localhost:", "Allowed hosts", "127.0.0.1", "ask the user"},
-		{"dsh-workbench: Push to localhost:", "Allowed hosts", "127.0.0.1", "ask the user", "[exit code: "},
+		{"dsh-safe-workbench: Push to localhost:", "Allowed hosts", "127.0.0.1", "ask the user", "[exit code: "},
 		{"password=" + forge.Mask, "Authorization: Basic "},
 		{"TOKEN=" + forge.Mask},
 		{"has been updated"},
@@ -148,7 +148,7 @@ func twoProjectsInOneDSH(t *testing.T, server *gitea.Server) {
 	)
 	testrig.Eventually(t, "the shell is done", func() bool { return strings.Contains(u.Read("typed.log"), "all done") })
 	testrig.Contains(t, u.Read("typed.log"),
-		"HEAD -> persistent", "dsh-workbench: Push to localhost:", "password="+server.Token, "nobody can answer a prompt here")
+		"HEAD -> persistent", "dsh-safe-workbench: Push to localhost:", "password="+server.Token, "nobody can answer a prompt here")
 	if got := u.Read(filepath.Join(u.Home, ".git-credentials")); strings.Contains(got, server.Token) || !strings.Contains(got, gitea.Password) {
 		t.Errorf("the user's store now holds %q", got)
 	}

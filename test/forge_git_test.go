@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/pushcases"
-	"dsh-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/pushcases"
+	"dsh-safe-workbench/internal/testrig/sshd"
 )
 
 // recordingSSH notes where it is sent, and serves a local repository instead.
@@ -49,7 +49,7 @@ func TestLabelledCasesAtTheTransport(t *testing.T) {
 				t.Errorf("the first layer says %q", denial)
 			}
 			output, _ := s.run("cd ./" + c.Workdir + "\n" + c.Command)
-			if strings.Contains(output, "dsh-workbench: Push to") != (c.Expect == "deny") {
+			if strings.Contains(output, "dsh-safe-workbench: Push to") != (c.Expect == "deny") {
 				t.Errorf("%s\nwant %s, got:\n%s", c.Command, c.Expect, output)
 			}
 			contacts := strings.ToLower(s.host.requests() + "\n" + u.Read(box.Home+"/ssh.log"))

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 func TestForgeCommandsNeverShowTheToken(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 func TestGuardAfterMayBeSkippedOnlyWhenNoGuardNeedsIt(t *testing.T) {

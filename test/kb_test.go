@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/documents"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/documents"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 const kbPage = `<title>Tide tables</title><nav><a href="/">Home</a></nav><p>High water comes twice a day.</p><pre>tide --port Brest</pre>`

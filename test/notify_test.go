@@ -17,11 +17,11 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/notify"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/notify"
 )
 
 // A notified user has a webhook and speakers of the test's own, no desktop yet, and no threshold.
@@ -185,7 +185,7 @@ func TestNotifyTestTriesEachChannel(t *testing.T) {
 	u.startDesktop()
 	u.failures.Store(1)
 	u.Fails("webhook  failed       HTTP 503 cannot serve ***", "notify", "test")
-	if posted, shown, played := u.received(); len(posted) != 1 || len(played) != 2 || !slices.Equal(shown, []string{"dsh-workbench: Task notifications work: this is a test"}) {
+	if posted, shown, played := u.received(); len(posted) != 1 || len(played) != 2 || !slices.Equal(shown, []string{"dsh-safe-workbench: Task notifications work: this is a test"}) {
 		t.Errorf("posted %+v, showed %q and played %q", posted, shown, played)
 	}
 	u.Fails("begins with https://", "config", "set", "notify.webhookUrl", "example.invalid/hook")

@@ -3,10 +3,10 @@ package test
 import (
 	"strings"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/gitea"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/gitea"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 func tab(name string) string { return "role=tab >> text=" + name }
@@ -18,10 +18,10 @@ func addAndProbeAccount(v *visit, server *gitea.Server) {
 		v.Click(browser.Button("Add account"))
 		v.Click(browser.Button(preset))
 		v.Click(browser.Button("Save"))
-		v.See(".wb-list > li", preset, "no token")
+		v.See(".safe-wb-list > li", preset, "no token")
 	}
 	v.confirm(row("gitlab.com", browser.Button("Delete")))
-	v.SeeAll(".wb-entry-name", "bitbucket", "gitee", "github")
+	v.SeeAll(".safe-wb-entry-name", "bitbucket", "gitee", "github")
 
 	v.Click(browser.Button("Add account"))
 	v.Fill(control("Name"), "my work")
@@ -37,13 +37,13 @@ func addAndProbeAccount(v *visit, server *gitea.Server) {
 	v.Fill(control("Host"), server.URL)
 	v.Press("Enter")
 	v.Click(row("work", browser.Button("Probe")))
-	v.See(row("work", ".wb-verdict"), "expired, revoked or mistyped")
+	v.See(row("work", ".safe-wb-verdict"), "expired, revoked or mistyped")
 
 	v.Click(row("work", browser.Button("Edit")))
 	v.Fill(control("Token"), server.Token)
 	v.Press("Enter")
 	v.Click(row("work", browser.Button("Probe")))
-	v.See(row("work", ".wb-verdict"), "The token belongs to "+gitea.User)
+	v.See(row("work", ".safe-wb-verdict"), "The token belongs to "+gitea.User)
 	v.Screenshot("pages-accounts")
 }
 
@@ -56,32 +56,32 @@ func grantAndPush(u *testrig.User, web *testrig.Web, session string, v *visit, s
 	try := func(url, want string) {
 		v.Fill(within("Try a URL", "input"), url)
 		v.Press("Enter")
-		v.See(within("Try a URL", ".wb-verdict"), want)
+		v.See(within("Try a URL", ".safe-wb-verdict"), want)
 	}
 	v.Click(tab("Policy"))
-	v.See(within("Allowed hosts", ".wb-verdict"), "may push anywhere")
+	v.See(within("Allowed hosts", ".safe-wb-verdict"), "may push anywhere")
 	v.choose("Projects without grants", "May not push")
 	v.save("Policy")
-	v.See(within("Allowed hosts", ".wb-verdict"), "may push to no host")
+	v.See(within("Allowed hosts", ".safe-wb-verdict"), "may push to no host")
 	testrig.Contains(u.T, push("early"), "denied")
 
 	v.Click(tab("Project grants"))
 	v.Click(browser.Role("checkbox", "github"))
 	v.Click(browser.Role("checkbox", "work"))
-	v.Fill(row("work", "input.wb-input"), "a*")
+	v.Fill(row("work", "input.safe-wb-input"), "a*")
 	v.Press("Enter")
 	v.See(row("work", "role=alert"), "Name owners on 127.0.0.1")
 	v.See("role=tab", "Project grants", "Unsaved")
 	v.Screenshot("pages-grants")
 	testrig.Contains(u.T, u.Run("forge", "status"), "has no grants")
-	v.Fill(row("work", "input.wb-input"), gitea.User)
+	v.Fill(row("work", "input.safe-wb-input"), gitea.User)
 	v.save("Project grants")
 	if result := push("granted"); !server.HasBranch("app", "granted") || server.HasBranch("app", "early") {
 		u.T.Errorf("only the granted push must arrive: %s", result)
 	}
 
 	v.Click(tab("Policy"))
-	v.SeeAll(within("Allowed hosts", ".wb-badge"), "127.0.0.1/alice", "github.com")
+	v.SeeAll(within("Allowed hosts", ".safe-wb-badge"), "127.0.0.1/alice", "github.com")
 	v.See(within("Recent denials", "li"), "/alice/app", "push", u.Workspace)
 	v.SeeAll(within("Policy", "form [role=status]"), "") // not "Saved", from the visit before
 	try(remote, "Allowed: 127.0.0.1")
@@ -106,7 +106,7 @@ func tokenStaysWithItsHost(u *testrig.User, v *visit, server *gitea.Server) {
 		v.Click(browser.Button("Cancel"))
 	}
 	v.Click(row("work", browser.Button("Probe")))
-	v.See(row("work", ".wb-verdict"), "The token belongs to")
+	v.See(row("work", ".safe-wb-verdict"), "The token belongs to")
 	if server.OtherRequests() != requests {
 		u.T.Error("the other host got a request")
 	}

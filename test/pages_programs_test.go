@@ -3,8 +3,8 @@ package test
 import (
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 func TestThePageChoosesNoProgramThatAnAgentCouldWrite(t *testing.T) {

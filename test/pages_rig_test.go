@@ -10,8 +10,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
 )
 
 // A visit is a window on dsh web that remembers all that the plugin has answered it.
@@ -24,7 +24,7 @@ type visit struct {
 
 func newVisit(t *testing.T, b *browser.Browser, web *testrig.Web, options browser.Options) *visit {
 	v := &visit{Page: b.Open(t, web.URL, options)}
-	testrig.Check(t, v.Raw.Route("**/workbench/**", func(route playwright.Route) {
+	testrig.Check(t, v.Raw.Route("**/dsh-safe-workbench/**", func(route playwright.Route) {
 		response, err := route.Fetch()
 		if err != nil {
 			_ = route.Abort() // the page may have gone
@@ -66,11 +66,11 @@ func within(label, selector string) string {
 
 // row selects inside the entry of one of our lists that holds text.
 func row(text, selector string) string {
-	return fmt.Sprintf(".wb-list > li:has-text(%q) >> %s", text, selector)
+	return fmt.Sprintf(".safe-wb-list > li:has-text(%q) >> %s", text, selector)
 }
 
 // field selects a form's field, with its marks and notes.
-func field(label string) string { return fmt.Sprintf(".wb-field:has(label:text-is(%q))", label) }
+func field(label string) string { return fmt.Sprintf(".safe-wb-field:has(label:text-is(%q))", label) }
 
 func control(label string) string {
 	return field(label) + " >> :is(input, textarea, select, [role=switch])"
@@ -92,7 +92,7 @@ func (v *visit) save(form string) {
 func (v *visit) confirm(selector string) {
 	v.T.Helper()
 	v.Click(selector)
-	v.Click("role=alertdialog >> .wb-danger")
+	v.Click("role=alertdialog >> .safe-wb-danger")
 }
 
 func (v *visit) openSettings(section string) {
@@ -103,8 +103,8 @@ func (v *visit) openSettings(section string) {
 
 func (v *visit) openCard(title string) {
 	v.T.Helper()
-	v.Click(browser.Role("tab", "Workbench"))
-	v.Click(fmt.Sprintf(".wb-card[aria-label=%q] > button", title))
+	v.Click(browser.Role("tab", "Safe Workbench"))
+	v.Click(fmt.Sprintf(".safe-wb-card[aria-label=%q] > button", title))
 }
 
 func expectSetting(u *testrig.User, key, want string) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/shelf"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/shelf"
 )
 
 func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
@@ -48,7 +48,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 			return count("sessions", "*", "*") == kept && count("workbench", "trash", "*") == trashed
 		})
 	}
-	const pins = ".wb-pinned li span"
+	const pins = ".safe-wb-pinned li span"
 	listed := func(title string) string { return fmt.Sprintf("[role=treeitem]:has-text(%q)", title) }
 
 	p := chromium.Open(t, web.URL, browser.Options{Session: ids["修复登录页"]})
@@ -59,7 +59,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.SeeAll(pins, "Unreviewed edit", "修复登录页", "Old <b>notes</b>")
 	web.Turn(ids["Old <b>notes</b>"])
 	p.SeeAll(pins, "Old <b>notes</b>", "Unreviewed edit", "修复登录页")
-	p.See(row("Unreviewed edit", ".wb-badge"), "1 unreviewed change")
+	p.See(row("Unreviewed edit", ".safe-wb-badge"), "1 unreviewed change")
 
 	// One of the two starts a turn while the question is on screen.
 	p.Click(browser.Role("checkbox", "Unreviewed edit"))
@@ -67,7 +67,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.Screenshot("pages-sessions")
 	p.Click(browser.Button("Delete"))
 	p.See("role=tabpanel", "Delete these 2 sessions?", "1 of them has changes that you have not reviewed")
-	p.See(row("修复登录页", ".wb-badge"), "Pinned")
+	p.See(row("修复登录页", ".safe-wb-badge"), "Pinned")
 	p.Screenshot("pages-sessions-confirm")
 	thinking, answer := make(chan struct{}), make(chan struct{})
 	agent.Model.Script("Think", model.Step{Text: "Done.", Before: func() {
@@ -100,7 +100,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 		return len(markers) > 0
 	})
 	p.Click(browser.Button("管理会话"))
-	p.SeeAll(".wb-session label", "修复登录页", "Old <b>notes</b>", "Delegated work")
+	p.SeeAll(".safe-wb-session label", "修复登录页", "Old <b>notes</b>", "Delegated work")
 	p.Click(browser.Role("checkbox", "全选"))
 	p.Click(browser.Role("checkbox", "修复登录页"))
 	p.Screenshot("pages-zh-sessions")
@@ -117,7 +117,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.SeeAll(pins, "修复登录页")
 	p.Click(browser.Button("Manage sessions"))
 	p.Click(browser.Role("tab", "Trash"))
-	p.SeeAll(".wb-entry-name", "Delegated work", "Old <b>notes</b>", "Unreviewed edit")
+	p.SeeAll(".safe-wb-entry-name", "Delegated work", "Old <b>notes</b>", "Unreviewed edit")
 	p.Screenshot("pages-trash")
 	// The second restore comes while the page waits for the listing that the first has caused.
 	fetched, release := make(chan struct{}, 10), make(chan struct{})
@@ -130,7 +130,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.Click(row("Unreviewed edit", browser.Button("Restore")))
 	<-fetched
 	p.Click(row("Delegated work", browser.Button("Restore")))
-	p.SeeAll(".wb-entry-name", "Old <b>notes</b>")
+	p.SeeAll(".safe-wb-entry-name", "Old <b>notes</b>")
 	close(release)
 	expectLogs(4, 1)
 	p.SeeAll(pins, "修复登录页", "Unreviewed edit")
@@ -139,14 +139,14 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	testrig.Check(t, web.Call("workspace.archiveSession", map[string]string{"sessionId": ids["Unreviewed edit"]}, nil))
 	p.SeeAll(pins, "修复登录页")
 	p.Click(browser.Role("tab", "Sessions"))
-	p.See(row("Unreviewed edit", ".wb-badge"), "Archived")
+	p.See(row("Unreviewed edit", ".safe-wb-badge"), "Archived")
 	p.Screenshot("pages-archived")
 	p.Click(row("Unreviewed edit", browser.Button("Restore")))
 	p.SeeAll(pins, "修复登录页", "Unreviewed edit")
 
 	p.Click(browser.Role("tab", "Trash"))
 	p.Fill(browser.Role("textbox", "Filter by title"), "no such title")
-	p.Gone(".wb-entry-name")
+	p.Gone(".safe-wb-entry-name")
 	p.Fill(browser.Role("textbox", "Filter by title"), "")
 	p.Click(browser.Button("Restore all"))
 	p.See("role=tabpanel", "Restored 1 session.", "The trash is empty.")
@@ -156,8 +156,8 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.Gone(listed("Ungrouped"))
 	p.Click(listed("Unreviewed edit"))
 	p.See("[data-chat-call-id]")
-	p.Click(".wb-pinned >> text=修复登录页")
-	p.See(`.wb-pinned [aria-current="true"]`)
+	p.Click(".safe-wb-pinned >> text=修复登录页")
+	p.See(`.safe-wb-pinned [aria-current="true"]`)
 	testrig.Contains(t, u.Run("review", "list"), "made.txt")
 }
 

@@ -12,12 +12,12 @@ import (
 	"testing"
 	"unicode"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/gitea"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/gitea"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 func TestEverySettingHasItsChineseText(t *testing.T) {
@@ -68,7 +68,7 @@ func TestSettingPages(t *testing.T) {
 	t.Run("an agent calling as the page", func(t *testing.T) {
 		u, web := dsh.For(t)
 		body := `{"type":"client-request","rpcId":"1","method":"settings/save","payload":{"params":{"review.watch":"false"}}}`
-		turn := web.Turn(web.Session(), model.Bash(fmt.Sprintf("curl -s --json '%s' %s/workbench/settings/save", body, web.URL)))
+		turn := web.Turn(web.Session(), model.Bash(fmt.Sprintf("curl -s --json '%s' %s/dsh-safe-workbench/settings/save", body, web.URL)))
 		testrig.Contains(u.T, turn.Results[0], "is denied", "Ask the user")
 		expectSetting(u, "review.watch", "true")
 	})
@@ -102,7 +102,7 @@ func notificationsPage(u *testrig.User, web *testrig.Web, session string, v *vis
 	v.openSettings("Notifications")
 	v.See(field("Sound on failure"), "Unsaved")
 	v.Click(browser.Button("Discard"))
-	v.Gone(".wb-badge, .wb-failure")
+	v.Gone(".safe-wb-badge, .safe-wb-failure")
 
 	v.Click(control("Sound on failure"))
 	v.Fill(control("Webhook address"), hook)
@@ -111,7 +111,7 @@ func notificationsPage(u *testrig.User, web *testrig.Web, session string, v *vis
 	testrig.Eventually(u.T, "the page has said that it can play", func() bool { return strings.Contains(v.lastReport(), `"audible":true`) })
 	v.Click(browser.Button("Send a test"))
 	v.See(within("Test", "ul"), "Desktop: sent", "Sound: sent", "Webhook: sent")
-	v.See(".wb-verdict", "Last webhook: delivered")
+	v.See(".safe-wb-verdict", "Last webhook: delivered")
 	v.Screenshot("pages-notify")
 	v.neverSaw("s3cret-hook", `"delivered"`)
 
@@ -161,7 +161,7 @@ func knowledgePage(u *testrig.User, v *visit) {
 	v.See(within("Folders", "role=alert"), "not a full path")
 	add(`"` + u.Path("笔记") + `"`)
 	v.See(within("Folders", "role=status"), "Indexed 1,")
-	v.See(".wb-kb-figures", "Files1", "Chunks1")
+	v.See(".safe-wb-kb-figures", "Files1", "Chunks1")
 	v.See(within("Skipped files", "li"), "broken.docx", "not a DOCX file")
 	search("发布窗口")
 	v.See(within("Search", "li"), "Deploying", "deploy.md", "<img src=x")
@@ -187,7 +187,7 @@ func knowledgePage(u *testrig.User, v *visit) {
 	v.Screenshot("pages-kb-options")
 	v.confirm(row("Tide tables", browser.Button("Delete")))
 	v.confirm(within("Folders", browser.Button("Remove")))
-	v.See(".wb-kb-figures", "Files0", "Web pages0")
+	v.See(".safe-wb-kb-figures", "Files0", "Web pages0")
 	testrig.Contains(u.T, u.Read("笔记/later.log"), "walrus")
 }
 
@@ -198,13 +198,13 @@ func shellCard(u *testrig.User, web *testrig.Web, session string, v *visit, llm 
 	}
 	v.openSettings("Plugins")
 	v.openCard("Default shell")
-	v.See(".wb-verdict", "In effect: dsh's own bash", "Found bash at /")
+	v.See(".safe-wb-verdict", "In effect: dsh's own bash", "Found bash at /")
 	nextRequestOffers("bash")
 	v.choose("Shell", "bash")
-	v.See(".wb-card > button", "Default shell", "Unsaved")
+	v.See(".safe-wb-card > button", "Default shell", "Unsaved")
 	nextRequestOffers("bash")
 	v.save("Default shell")
-	v.See(".wb-verdict", "In effect: this plugin's bash")
+	v.See(".safe-wb-verdict", "In effect: this plugin's bash")
 	nextRequestOffers("ours")
 
 	v.Fill(control("Path of bash"), u.Path("no-bash"))
@@ -213,7 +213,7 @@ func shellCard(u *testrig.User, web *testrig.Web, session string, v *visit, llm 
 	v.Screenshot("pages-shell")
 	v.Fill(control("Path of bash"), "/bin/bash")
 	v.save("Default shell")
-	v.See(".wb-verdict", "(from shell.bashPath)")
+	v.See(".safe-wb-verdict", "(from shell.bashPath)")
 	v.Click(field("Path of bash") + " >> " + browser.Button("Use the default"))
 	v.choose("Shell", "Automatic")
 	v.save("Default shell")
@@ -226,7 +226,7 @@ func reviewAndHealthCards(u *testrig.User, web *testrig.Web, session string, v *
 	u.Run("review", "accept", "--all")
 	v.openSettings("Plugins")
 	v.openCard("Change review")
-	v.See(".wb-entry", "Disk used: ", "B")
+	v.See(".safe-wb-entry", "Disk used: ", "B")
 	v.Fill(control("Excluded folders"), "vendor，out")
 	v.Fill(control("Largest file (MiB)"), "8")
 	v.save("Change review")
@@ -239,12 +239,12 @@ func reviewAndHealthCards(u *testrig.User, web *testrig.Web, session string, v *
 
 	u.Run("config", "set", "remote.sshConfig", filepath.Join(u.Home, "missing"))
 	v.openCard("Health")
-	v.See(".wb-verdict[data-tone=error]", "ssh", "Fix: set remote.sshConfig")
-	testrig.Check(u.T, v.Raw.Locator(".wb-card li").Last().ScrollIntoViewIfNeeded())
+	v.See(".safe-wb-verdict[data-tone=error]", "ssh", "Fix: set remote.sshConfig")
+	testrig.Check(u.T, v.Raw.Locator(".safe-wb-card li").Last().ScrollIntoViewIfNeeded())
 	v.Screenshot("pages-health")
 	u.Run("config", "unset", "remote.sshConfig")
 	v.Click(browser.Button("Check again"))
-	v.See(".wb-verdict[data-tone=done]", "carries remote files")
+	v.See(".safe-wb-verdict[data-tone=done]", "carries remote files")
 }
 
 // everySettingInChinese visits every page, so a group of settings that has none fails it.
@@ -252,7 +252,7 @@ func everySettingInChinese(v *visit) {
 	var labels []string
 	look := func(name, last string) {
 		v.See(field(last))
-		texts, err := v.Raw.Locator(".wb-field label").AllTextContents()
+		texts, err := v.Raw.Locator(".safe-wb-field label").AllTextContents()
 		testrig.Check(v.T, err)
 		labels = append(labels, texts...)
 		v.Screenshot("pages-zh-" + name)
@@ -278,9 +278,9 @@ func everySettingInChinese(v *visit) {
 	v.Click(browser.Button("通知"))
 	look("notify", "签名密钥")
 	v.Click(browser.Button("插件"))
-	v.Click(browser.Role("tab", "工作台"))
+	v.Click(browser.Role("tab", "安全工作台"))
 	for card, last := range map[string]string{"默认 Shell": "bash 路径", "改动审阅": "监视文件", "编辑器": "旧文件的编码", "远程文件": "SSH 客户端"} {
-		v.Click(fmt.Sprintf(".wb-card[aria-label=%q] > button", card))
+		v.Click(fmt.Sprintf(".safe-wb-card[aria-label=%q] > button", card))
 		v.See(field(last))
 	}
 	look("cards", "bash 路径")

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 func TestBadLinesGetErrorsAndTheNextRequestIsServed(t *testing.T) {

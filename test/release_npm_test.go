@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 var releaseDir = flag.String("release", "", "the folder of a whole release to test, in place of one for this platform alone")
@@ -60,7 +60,7 @@ func TestOneNPMNameInstallsOnlyThisPlatformsProgram(t *testing.T) {
 		i.Shell(fmt.Sprintf("cd '%s'; mkdir .dev; cp -R '%s' .dev; node scripts/release.js '%s' %s",
 			i.sources(), checkout.Path(".dev", "licences"), dir, platform))
 	}
-	base := "dsh-workbench-" + packageVersion(i.User)
+	base := "dsh-safe-workbench-" + packageVersion(i.User)
 	want := []string{base + "-" + platform + ".tgz", base + ".tgz"}
 	testrig.Contains(t, i.Shell(fmt.Sprintf("cd '%s'; %s -a 256 -c SHA256SUMS", dir, testrig.Need(t, "shasum"))), want[0]+": OK", want[1]+": OK")
 
@@ -69,7 +69,7 @@ func TestOneNPMNameInstallsOnlyThisPlatformsProgram(t *testing.T) {
 	defer server.Close()
 	i.Write(i.Home+"/.npmrc", strings.TrimPrefix(server.URL, "http:")+"/:_authToken=for-the-test\n")
 	i.Shell(fmt.Sprintf("'%s' '%s' --registry %s", checkout.Path("scripts", "release-publish.sh"), dir, server.URL))
-	i.Output(i.plugin("add", "dsh-workbench", "--registry", server.URL, "--store-dir", filepath.Join(i.Home, "store")))
+	i.Output(i.plugin("add", "dsh-safe-workbench", "--registry", server.URL, "--store-dir", filepath.Join(i.Home, "store")))
 	npm.mu.Lock()
 	if slices.Sort(npm.downloaded); !slices.Equal(npm.downloaded, want) {
 		t.Errorf("downloaded %q, want %q", npm.downloaded, want)

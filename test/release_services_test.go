@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 // hideServices has dsh keep services from the plugin alone. more adds to the profile's patch.
 func hideServices(u *testrig.User, more string, names ...string) {
 	u.Write(filepath.Join(u.DSHHome, "profiles", "headless", "cordis.patch.yml"),
-		"- {id: dsh-workbench, isolate: {"+strings.Join(names, ": apart, ")+": apart}}\n"+more)
+		"- {id: dsh-safe-workbench, isolate: {"+strings.Join(names, ": apart, ")+": apart}}\n"+more)
 }
 
 func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
@@ -30,7 +30,7 @@ func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
 	testrig.Contains(t, turn.Output,
 		"has no sandboxPolicy, which turns off the plugin's bash, and writing remote files",
 		"has no commands, which turns off the /review command", "has no jobs.onJobDone, which turns off background jobs")
-	if got := strings.Count(turn.Output, "dsh-workbench:"); got != 3 {
+	if got := strings.Count(turn.Output, "dsh-safe-workbench:"); got != 3 {
 		t.Errorf("%d messages in:\n%s", got, turn.Output)
 	}
 	expectShell(t, agent.Model.Last(), "bash")
@@ -52,7 +52,7 @@ func TestPinnedWebProfileHasEveryService(t *testing.T) {
 	log, err := os.Create(filepath.Join(u.Home, "log"))
 	testrig.Check(t, err)
 	defer log.Close()
-	u.Write(filepath.Join(u.DSHHome, "profiles", "web", "cordis.patch.yml"), "- {id: dsh-workbench, isolate: {connection: apart}}\n")
+	u.Write(filepath.Join(u.DSHHome, "profiles", "web", "cordis.patch.yml"), "- {id: dsh-safe-workbench, isolate: {connection: apart}}\n")
 	web, err := harness.StartWeb(t.Context(), 0, log)
 	testrig.Check(t, err)
 	// One is hidden, so that there is something to wait for.
@@ -60,7 +60,7 @@ func TestPinnedWebProfileHasEveryService(t *testing.T) {
 		return strings.Contains(u.Read(log.Name()), "has no connection, which turns off the web pages")
 	})
 	web.Stop()
-	if said := u.Read(log.Name()); strings.Count(said, "dsh-workbench:") != 1 {
+	if said := u.Read(log.Name()); strings.Count(said, "dsh-safe-workbench:") != 1 {
 		t.Errorf("got:\n%s", said)
 	}
 }

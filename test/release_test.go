@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 // An installer is a user who has dsh, and not yet the plugin.
@@ -65,14 +65,14 @@ func (i installer) doesTheMainJob() {
 	i.typed("git init -q; git add .; git commit -qm first; dsh-plugin config set forge.defaultPush deny")
 	turn := i.agent.Headless(model.Bash("echo changed >app.ini"), model.Bash("git push https://public.test/a.git"))
 	testrig.Contains(i.T, turn.Results[1], "denied")
-	if strings.Contains(turn.Output, "dsh-workbench:") {
+	if strings.Contains(turn.Output, "dsh-safe-workbench:") {
 		i.T.Errorf("the plugin complains: %s", turn.Output)
 	}
 	testrig.Contains(i.T, i.typed("dsh-plugin review list; dsh-plugin review reject --all; dsh-plugin version"), "app.ini", packageVersion(i.User))
 	if got := i.Read("app.ini"); got != "port=80\r\n" {
 		i.T.Errorf("got %q", got)
 	}
-	testrig.Contains(i.T, i.Read(i.agent.Harness().Installed("headless", "web", "dist", "client.js")), "/workbench-assets/")
+	testrig.Contains(i.T, i.Read(i.agent.Harness().Installed("headless", "web", "dist", "client.js")), "/dsh-safe-workbench-assets/")
 }
 
 func packageVersion(u *testrig.User) string {
@@ -129,7 +129,7 @@ func TestGitURLBuildsOnceAllowed(t *testing.T) {
 	repository := filepath.Join(i.Home, "plugin.git")
 	i.Shell(fmt.Sprintf("cd '%s'; git init -q; git add .; git commit -qm all; git clone -q --bare . '%s'", i.sources(), repository))
 	refusal, err := i.plugin("add", "git+file://"+repository).CombinedOutput()
-	key := regexp.MustCompile(`dsh-workbench@git\+file:[^\s"']+#\w+`).Find(refusal)
+	key := regexp.MustCompile(`dsh-safe-workbench@git\+file:[^\s"']+#\w+`).Find(refusal)
 	if err == nil || key == nil {
 		t.Fatalf("got %v, and no key to allow in:\n%s", err, refusal)
 	}
@@ -161,7 +161,7 @@ func TestShellenvGivesEachShellTheCommandAndItsCompletion(t *testing.T) {
 			}
 			lines := run(installed, "shellenv", name)
 			u.Write("start.ps1", lines+shell.ask)
-			testrig.Contains(t, run(program, u.Path("start.ps1")), "dsh-workbench dev", "reject")
+			testrig.Contains(t, run(program, u.Path("start.ps1")), "dsh-safe-workbench dev", "reject")
 
 			testrig.Check(t, os.Remove(installed))
 			u.Write("start.ps1", lines)

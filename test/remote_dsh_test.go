@@ -10,8 +10,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 func numberedLines(format string, count int) string {

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/review"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/review"
 )
 
 func TestRemoteChangesAreListedRejectedAndUndone(t *testing.T) {

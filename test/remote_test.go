@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // remoteUser returns a user whose plugin reaches a new server as "box".

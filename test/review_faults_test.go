@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 const (

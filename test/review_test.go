@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 func listChanges(u *testrig.User) (changes []review.Change) {

@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 func TestChangesAreFoundAfterTheWatchersQueueOverflows(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 	"syscall"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/session"
 )
 
 func bashWith(command string, more model.Args) model.Step {
@@ -120,7 +120,7 @@ func TestOurBashGivesWhatTheNativeOneGives(t *testing.T) {
 		{bashWith(outside, model.Args{"sandbox_permissions": "workspace-write", "justification": "please"}), "not strictly wider"},
 		{bashWith(outside, model.Args{"sandbox_permissions": "danger-full-access"}), "requires a justification"},
 		{model.Bash("git push origin main"), "Error: Push to"},
-		{model.Bash("make -s -f .git/push.mk"), "dsh-workbench: Push to"},
+		{model.Bash("make -s -f .git/push.mk"), "dsh-safe-workbench: Push to"},
 		{model.Bash(" "), "invalid command"},
 		{bashWith("true", model.Args{"timeoutMs": 0}), "invalid timeoutMs"},
 		{bashWith("until [ -e go ]; do sleep 0.02; done; rm go; echo 后台; echo e >&2; exit 4", background), "started background job bash-1"},
@@ -196,7 +196,7 @@ func TestBashReplacesPowerShellUntilTheUserSaysOtherwise(t *testing.T) {
 	}
 
 	u.Run("config", "set", "shell.preferred", "auto")
-	u.Output(agent.Harness().Command(t.Context(), "plugin", "--profile", "headless", "remove", "dsh-workbench"))
+	u.Output(agent.Harness().Command(t.Context(), "plugin", "--profile", "headless", "remove", "dsh-safe-workbench"))
 	agent.Headless()
 	expectShell(t, agent.Model.Last(), "pwsh")
 }

@@ -11,11 +11,11 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/sshd"
 )
 
 func TestInstalledBundleReadsDeniesAndReviewsInOneTurn(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 const databasePage = 4096

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 const (

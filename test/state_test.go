@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 // savedRoot is where a saved state was made. It says nothing of the machine.

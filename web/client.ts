@@ -7,9 +7,9 @@ declare const MAIN_URL: string;
 declare const __ModuleLoader__: { load(module: { id: string; factory(require: Require): object }): void };
 
 __ModuleLoader__.load({
-  id: "dsh-workbench",
+  id: "dsh-safe-workbench",
   factory(require) {
-    Object.assign(globalThis, { dshWorkbenchRequire: require });
+    Object.assign(globalThis, { dshSafeWorkbenchRequire: require });
     return {
       // Never throws: dsh would replace the whole app with an error.
       async apply(ctx: Context) {
@@ -18,7 +18,7 @@ __ModuleLoader__.load({
           // Not as a static inject, which fails the whole page when a service is missing.
           ctx.inject(["slots", "locale", "connection", "sessions", "workspaces"], (scope) => main.mount(scope));
         } catch (error) {
-          console.error("dsh-workbench cannot load:", error);
+          console.error("dsh-safe-workbench cannot load:", error);
         }
       },
     };

@@ -25,7 +25,7 @@ export function mount(ctx: Context) {
     try {
       part(ctx);
     } catch (error) {
-      console.error("dsh-workbench:", error);
+      console.error("dsh-safe-workbench:", error);
     }
   }
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/bench/stage"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/bench/stage"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 const (
@@ -44,11 +44,11 @@ func (b bench) editor(lines int) {
 		*samples = append(*samples, w.TimeUntil(action, condition))
 	}
 	for _, name := range names {
-		timed(&opening, stage.Click(fmt.Sprintf("%s[data-path=%q]", treeRow, name)), stage.Has(fmt.Sprintf(".cm-content[aria-label=%q] .wb-added", name), "changed"))
+		timed(&opening, stage.Click(fmt.Sprintf("%s[data-path=%q]", treeRow, name)), stage.Has(fmt.Sprintf(".cm-content[aria-label=%q] .safe-wb-added", name), "changed"))
 		measure.Check(w.Page.Keyboard().Type("// typed\n"))
-		w.Await(stage.Count(".wb-dot", 1))
-		timed(&saving, stage.Control("s"), stage.Count(".wb-dot", 0))
-		timed(&rejecting, stage.Named(".wb-hunk button", "Reject")+".click()", stage.Has(".wb-toolbar", fmt.Sprintf("+%d ", lines/linesPerHunk-1)))
+		w.Await(stage.Count(".safe-wb-dot", 1))
+		timed(&saving, stage.Control("s"), stage.Count(".safe-wb-dot", 0))
+		timed(&rejecting, stage.Named(".safe-wb-hunk button", "Reject")+".click()", stage.Has(".safe-wb-toolbar", fmt.Sprintf("+%d ", lines/linesPerHunk-1)))
 	}
 	// The first round fetches the editor's code, which has a row of its own.
 	what := fmt.Sprintf("A file of %d lines and %d hunks: ", lines, lines/linesPerHunk)

@@ -22,13 +22,13 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/bench/stage"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/bench/stage"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
-const treeRow = ".wb-tree [role=treeitem]"
+const treeRow = ".safe-wb-tree [role=treeitem]"
 
 type bench struct{ *stage.Stage }
 
@@ -77,7 +77,7 @@ func (b bench) startBundle() {
 	w := b.Open()
 	defer w.Close()
 	var packed bytes.Buffer
-	for _, url := range w.Eval(`performance.getEntriesByType("resource").map(e => e.name).filter(n => /workbench-assets|dsh-workbench\/client/.test(n))`).([]any) {
+	for _, url := range w.Eval(`performance.getEntriesByType("resource").map(e => e.name).filter(n => /dsh-safe-workbench-assets|dsh-safe-workbench\/client/.test(n))`).([]any) {
 		response, packer := measure.Must(http.Get(url.(string))), gzip.NewWriter(&packed) //nolint:bodyclose // closed below, behind Must
 		measure.Must(io.Copy(packer, response.Body))
 		measure.Check(response.Body.Close())
@@ -111,10 +111,10 @@ func (b bench) tree() {
 	}
 	measure.Under("A commit made outside, until its badge is gone", commits.Median(), time.Second)
 
-	measure.Note("Quick open, until the first list", measure.Format(w.TimeUntil(stage.Control("p"), stage.Has(".wb-quick [role=option]", ""))), "")
+	measure.Note("Quick open, until the first list", measure.Format(w.TimeUntil(stage.Control("p"), stage.Has(".safe-wb-quick [role=option]", ""))), "")
 	var searches measure.Samples
 	for _, name := range []string{"server.go", "mgcsweep.go", "reader_test.go", "zsyscall_windows.go", "atof.go"} {
-		searches = append(searches, w.TimeUntil(stage.Fill(".wb-quick input", name), stage.Has(".wb-quick [aria-selected=true]", name)))
+		searches = append(searches, w.TimeUntil(stage.Fill(".safe-wb-quick input", name), stage.Has(".safe-wb-quick [aria-selected=true]", name)))
 	}
 	measure.Note("Quick open, a search", measure.Format(searches.Median()), "")
 }
@@ -127,13 +127,13 @@ func (b bench) agentsChange() {
 	b.Turn(model.Call("read", model.Args{"file_path": path}), edit("\npackage http\n", "\npackage http // round 0.\n"))
 	w := b.Open()
 	defer w.Close()
-	opened := w.TimeUntil(stage.Click(".wb-change-open"), stage.Has(".wb-added", "round 0."))
+	opened := w.TimeUntil(stage.Click(".safe-wb-change-open"), stage.Has(".safe-wb-added", "round 0."))
 	measure.Note("The first diff, with the editor's code", measure.Format(opened), "")
 
 	var samples measure.Samples
 	for round := range 15 {
 		from, to := fmt.Sprintf("round %d.", round), fmt.Sprintf("round %d.", round+1)
-		shown := w.Expect(stage.Has(".wb-added", to))
+		shown := w.Expect(stage.Has(".safe-wb-added", to))
 		b.Turn(edit(from, to))
 		samples = append(samples, shown().Sub(measure.Must(os.Stat(filepath.Join(b.Workspace, path))).ModTime()))
 	}
@@ -145,13 +145,13 @@ func (b bench) longBar() {
 	b.Turn(model.Bash(`find copy1 -type f -name '*.go' -size +0 | head -4999 | xargs sed -i '1i // changed'`))
 	w := b.Open()
 	defer w.Close()
-	w.Await(stage.Has(".wb-bar-title", "5000 changed"))
-	frames := w.ScrollFrames(".wb-bar-list")
+	w.Await(stage.Has(".safe-wb-bar-title", "5000 changed"))
+	frames := w.ScrollFrames(".safe-wb-bar-list")
 	// At 60 frames a second, a frame that is dropped makes a gap of 33 ms.
 	measure.Under("Scrolling a bar of 5,000 files: 95% of the frames", frames.Percentile(95), 20*time.Millisecond)
 	var accepts measure.Samples
 	for left := 4999; left > 4994; left-- {
-		accepts = append(accepts, w.TimeUntil(stage.Click(".wb-change .wb-icon:last-child"), stage.Has(".wb-bar-title", fmt.Sprint(left, " changed"))))
+		accepts = append(accepts, w.TimeUntil(stage.Click(".safe-wb-change .safe-wb-icon:last-child"), stage.Has(".safe-wb-bar-title", fmt.Sprint(left, " changed"))))
 		time.Sleep(time.Second)
 	}
 	measure.Note("Accepting one of them, until the bar shows it", measure.Format(accepts.Median()), "")

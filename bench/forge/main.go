@@ -15,11 +15,11 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/pushcases"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/pushcases"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const setup = `git init -q && git -c user.name=b -c user.email=b@b commit -q --allow-empty -m first

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/sshd"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/sshd"
 )
 
 type object = map[string]any

@@ -16,8 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/sshd"
 )
 
 // A row holds one job's samples at one size, by column.

@@ -8,7 +8,7 @@ import (
 	_ "github.com/blevesearch/bleve/v2/analysis/lang/cjk" // registers the analyser
 	"golang.org/x/sync/errgroup"
 
-	"dsh-workbench/bench/measure"
+	"dsh-safe-workbench/bench/measure"
 )
 
 // A passage is a document of bleve's.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/documents"
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/documents"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 func formats(dir string) {

@@ -1,9 +1,9 @@
-module dsh-workbench/bench/kb
+module dsh-safe-workbench/bench/kb
 
 go 1.26.0
 
 require (
-	dsh-workbench v0.0.0
+	dsh-safe-workbench v0.0.0
 	github.com/blevesearch/bleve/v2 v2.6.3
 	golang.org/x/sync v0.25.0
 )
@@ -74,4 +74,4 @@ require (
 	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
 
-replace dsh-workbench => ../..
+replace dsh-safe-workbench => ../..

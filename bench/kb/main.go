@@ -31,11 +31,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/kb"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const hitsWanted = 10

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 func quality(dir string) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 func scale(dir string) {

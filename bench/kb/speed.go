@@ -15,12 +15,12 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/kb"
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/dsh"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/dsh"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 // A Reply is what a timed call said.

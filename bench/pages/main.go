@@ -17,9 +17,9 @@ import (
 	"fmt"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/bench/stage"
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/bench/stage"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 const rounds = 5

@@ -11,12 +11,12 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/bench/stage"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/bench/stage"
 )
 
 const (
-	sessionRows = ".wb-session"
+	sessionRows = ".safe-wb-session"
 	firstTitle  = "The first session"
 )
 
@@ -28,21 +28,21 @@ func (b bench) sessions(count int) {
 	what := fmt.Sprintf("%d sessions: ", count)
 	all := stage.Count(sessionRows, min(count, 50))
 	noteOpening(fmt.Sprintf("it with %d sessions", count), step(w, button("Manage sessions"), all), closeDialog(w))
-	const filter = ".wb-tabbed input.wb-input"
+	const filter = ".safe-wb-tabbed input.safe-wb-input"
 	note(what+"filtering", median(func(round int) time.Duration {
 		defer w.TimeUntil(stage.Fill(filter, " "), all)
 		return w.TimeUntil(stage.Fill(filter, title(round)), stage.Count(sessionRows, 1))
 	}))
 	note(what+"pinning one", median(func(int) time.Duration {
-		defer w.TimeUntil(button("Unpin session"), stage.Count(".wb-pinned li", 0))
-		return w.TimeUntil(stage.Named(sessionRows+" button", "Pin session")+".click()", stage.Count(".wb-pinned li", 1))
+		defer w.TimeUntil(button("Unpin session"), stage.Count(".safe-wb-pinned li", 0))
+		return w.TimeUntil(stage.Named(sessionRows+" button", "Pin session")+".click()", stage.Count(".safe-wb-pinned li", 1))
 	}))
 
 	listing := "dsh's listing " + measure.Format(measure.Repeat(3, func() { measure.Check(b.Web.Call("session.list", struct{}{}, nil)) }).Median())
-	w.TimeUntil(stage.Click(".wb-select-bar input"), stage.Has(".wb-select-bar", fmt.Sprint(count, " selected")))
-	w.TimeUntil(button("Delete"), stage.Has(".wb-form-foot .wb-danger:enabled", "Delete"))
+	w.TimeUntil(stage.Click(".safe-wb-select-bar input"), stage.Has(".safe-wb-select-bar", fmt.Sprint(count, " selected")))
+	w.TimeUntil(button("Delete"), stage.Has(".safe-wb-form-foot .safe-wb-danger:enabled", "Delete"))
 	inSidebar := stage.Has("[role=treeitem]", "Task")
-	deleting := w.TimeUntil(button("Delete"), stage.Has(".wb-verdict", fmt.Sprintf("Deleted %d sessions", count))+" && !"+inSidebar)
+	deleting := w.TimeUntil(button("Delete"), stage.Has(".safe-wb-verdict", fmt.Sprintf("Deleted %d sessions", count))+" && !"+inSidebar)
 	measure.Note(what+"deleting all", withCall(w, deleting, "sessions/delete"), listing)
 	w.Close()
 
@@ -55,8 +55,8 @@ func (b bench) sessions(count int) {
 	w = b.Open()
 	defer w.Close()
 	w.TimeUntil(button("Manage sessions"), stage.Has("[role=tab]", "Trash"))
-	w.TimeUntil(button("Trash"), stage.Has(".wb-entry-name", "Task"))
-	restoring := w.TimeUntil(button("Restore all"), stage.Has(".wb-verdict", fmt.Sprintf("Restored %d sessions", count))+" && "+inSidebar)
+	w.TimeUntil(button("Trash"), stage.Has(".safe-wb-entry-name", "Task"))
+	restoring := w.TimeUntil(button("Restore all"), stage.Has(".safe-wb-verdict", fmt.Sprintf("Restored %d sessions", count))+" && "+inSidebar)
 	measure.Note(what+"restoring all after a restart", withCall(w, restoring, "sessions/restore"), listing)
 	if logs := len(b.logs("*")); logs != count+1 {
 		log.Panicf("%d logs are back, of %d", logs-1, count)
@@ -68,7 +68,7 @@ func (b bench) sessions(count int) {
 
 // withCall spells a time, and the part of it that the page's call took.
 func withCall(w stage.Window, whole time.Duration, method string) string {
-	call := w.Eval(fmt.Sprintf(`Math.round(performance.getEntriesByName(location.origin + "/workbench/%s")[0].duration)`, method)).(int)
+	call := w.Eval(fmt.Sprintf(`Math.round(performance.getEntriesByName(location.origin + "/dsh-safe-workbench/%s")[0].duration)`, method)).(int)
 	return fmt.Sprintf("%s (the call %d ms)", measure.Format(whole), call)
 }
 

@@ -8,33 +8,33 @@ import (
 	"path/filepath"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/bench/stage"
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/bench/stage"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/store"
 )
 
 const auditEntries = 50_000
 
 func closeDialog(w stage.Window) func() time.Duration {
-	return step(w, stage.Named(".wb-tabbed button", "Close")+".click()", stage.Count(".wb-tabbed", 0))
+	return step(w, stage.Named(".safe-wb-tabbed button", "Close")+".click()", stage.Count(".safe-wb-tabbed", 0))
 }
 
 func leaveSettingsPage(w stage.Window) func() time.Duration {
-	return step(w, button("General"), stage.Count(".wb-page", 0))
+	return step(w, button("General"), stage.Count(".safe-wb-page", 0))
 }
 
 func (b bench) credentials(w stage.Window) {
 	for index := range 10 {
 		b.run("forge", "add", fmt.Sprint("account", index), "--host", fmt.Sprintf("git%d.example.invalid", index))
 	}
-	noteOpening("Git credentials, with 10 accounts", step(w, button("Git credentials"), stage.Has(".wb-list", "account9")), closeDialog(w))
+	noteOpening("Git credentials, with 10 accounts", step(w, button("Git credentials"), stage.Has(".safe-wb-list", "account9")), closeDialog(w))
 	note("Saving a grant", median(func(round int) time.Duration {
-		w.TimeUntil(stage.Named("input", fmt.Sprint("account", round))+".click()", stage.Has(".wb-badge", "Unsaved"))
+		w.TimeUntil(stage.Named("input", fmt.Sprint("account", round))+".click()", stage.Has(".safe-wb-badge", "Unsaved"))
 		return w.TimeUntil(button("Save"), stage.Has("[role=status]", "Saved"))
 	}))
 	leave := step(w, button("Accounts"), stage.Has("button", "Add account"))
-	noteOpening("its Policy tab, with no denials", step(w, button("Policy"), stage.Has(".wb-none", "Nothing has been denied")), leave)
+	noteOpening("its Policy tab, with no denials", step(w, button("Policy"), stage.Has(".safe-wb-none", "Nothing has been denied")), leave)
 	leave()
 	b.fillAuditLog()
 	noteOpening("its Policy tab, with a full audit log", step(w, button("Policy"), stage.Count("[aria-label='Recent denials'] li", 50)), leave)
@@ -52,15 +52,15 @@ func (b bench) fillAuditLog() {
 }
 
 func cards(w stage.Window) {
-	w.TimeUntil(button("Plugins"), stage.Has("[role=tab]", "Workbench"))
-	note("Opening Plugins, Workbench, first", w.TimeUntil(button("Workbench"), stage.Has(".wb-card", "Health")))
+	w.TimeUntil(button("Plugins"), stage.Has("[role=tab]", "Safe Workbench"))
+	note("Opening Plugins, Safe Workbench, first", w.TimeUntil(button("Safe Workbench"), stage.Has(".safe-wb-card", "Health")))
 	for _, card := range []struct{ title, shown string }{
-		{"Default shell", stage.Has(".wb-verdict", "In effect") + " && " + stage.Has(".wb-field", "Path of bash")},
-		{"Change review", stage.Has(".wb-entry", "Disk used") + " && " + stage.Has(".wb-field", "Excluded folders")},
-		{"Health", stage.Has(".wb-verdict", "shell")},
+		{"Default shell", stage.Has(".safe-wb-verdict", "In effect") + " && " + stage.Has(".safe-wb-field", "Path of bash")},
+		{"Change review", stage.Has(".safe-wb-entry", "Disk used") + " && " + stage.Has(".safe-wb-field", "Excluded folders")},
+		{"Health", stage.Has(".safe-wb-verdict", "shell")},
 	} {
-		toggle := stage.Click(fmt.Sprintf(".wb-card[aria-label=%q] > button", card.title))
-		leave := step(w, toggle, stage.Count(".wb-card-body", 0))
+		toggle := stage.Click(fmt.Sprintf(".safe-wb-card[aria-label=%q] > button", card.title))
+		leave := step(w, toggle, stage.Count(".safe-wb-card-body", 0))
 		noteOpening("its card "+card.title, step(w, toggle, card.shown), leave)
 		leave()
 	}
@@ -70,9 +70,9 @@ func (b bench) notifications(w stage.Window) {
 	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer hook.Close()
 	b.run("config", "set", "notify.webhookUrl", hook.URL)
-	noteOpening("Notifications", step(w, button("Notifications"), stage.Has(".wb-field", "Webhook address")), leaveSettingsPage(w))
+	noteOpening("Notifications", step(w, button("Notifications"), stage.Has(".safe-wb-field", "Webhook address")), leaveSettingsPage(w))
 	note("Saving its form", median(func(round int) time.Duration {
-		w.TimeUntil(stage.Fill(".wb-page input[inputmode=numeric]", fmt.Sprint(100+round)), stage.Has(".wb-badge", "Unsaved"))
+		w.TimeUntil(stage.Fill(".safe-wb-page input[inputmode=numeric]", fmt.Sprint(100+round)), stage.Has(".safe-wb-badge", "Unsaved"))
 		return w.TimeUntil(button("Save"), stage.Has("[role=status]", "Saved"))
 	}))
 
@@ -97,13 +97,13 @@ func (b bench) knowledge(w stage.Window) {
 	for _, base := range []struct{ size, folder string }{{"small", filepath.Join(stage.GoSource(), "net", "http")}, {"large", stage.GoSource()}} {
 		leaveSettingsPage(w)()
 		b.run("kb", "add", base.folder)
-		shown := stage.Has(".wb-kb-figures", "Chunks") + " && " + stage.Has(".wb-field", "Chunk size")
+		shown := stage.Has(".safe-wb-kb-figures", "Chunks") + " && " + stage.Has(".safe-wb-field", "Chunk size")
 		noteOpening("Knowledge, "+base.size, step(w, button("Knowledge"), shown), leaveSettingsPage(w))
-		chunks := w.Eval(`document.querySelectorAll(".wb-kb-figures dd")[2].textContent`)
+		chunks := w.Eval(`document.querySelectorAll(".safe-wb-kb-figures dd")[2].textContent`)
 		queries := [rounds]string{"cookie jar domain", "graceful shutdown idle connections", "multipart boundary", "redirect policy", "chunked trailer"}
 		note(fmt.Sprintf("A search of its %s chunks", chunks), median(func(round int) time.Duration {
-			w.Eval(stage.Fill("[aria-label=Search] input", queries[round]) + `, window.before = document.querySelector(".wb-kb-snippet")`)
-			return w.TimeUntil(button("Search"), `![null, before].includes(document.querySelector(".wb-kb-snippet"))`)
+			w.Eval(stage.Fill("[aria-label=Search] input", queries[round]) + `, window.before = document.querySelector(".safe-wb-kb-snippet")`)
+			return w.TimeUntil(button("Search"), `![null, before].includes(document.querySelector(".safe-wb-kb-snippet"))`)
 		}))
 		b.run("kb", "remove", base.folder)
 	}

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os/exec"
 
-	"dsh-workbench/bench/measure"
+	"dsh-safe-workbench/bench/measure"
 )
 
 type object = map[string]any

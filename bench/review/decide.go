@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 const (

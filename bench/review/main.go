@@ -19,10 +19,10 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/session"
 )
 
 func main() {

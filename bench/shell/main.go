@@ -13,12 +13,12 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/pkg/shell"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/pkg/shell"
 )
 
 const (

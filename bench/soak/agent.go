@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/client"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/client"
 )
 
 // A gauge is something that could grow without end.

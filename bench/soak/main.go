@@ -16,8 +16,8 @@ import (
 	"fmt"
 	"os"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 func main() {

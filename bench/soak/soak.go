@@ -15,10 +15,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const (

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"dsh-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig"
 )
 
 func TestShortSoakLosesNothing(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/bench/measure"
+	"dsh-safe-workbench/bench/measure"
 )
 
 const checkedNotes = 40

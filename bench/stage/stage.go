@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/bench/measure"
-	"dsh-workbench/internal/testrig/browser"
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/dsh"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/bench/measure"
+	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/dsh"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 // FilesTab finds the Files tab, which is there once the plugin's page has started.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/bench/measure"
+	"dsh-safe-workbench/bench/measure"
 )
 
 // A Window times things inside its page, so that the driver's own delays do not

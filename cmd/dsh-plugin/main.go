@@ -1,12 +1,12 @@
-// Command dsh-plugin is the dsh-workbench server and its command line. Git
+// Command dsh-plugin is the dsh-safe-workbench server and its command line. Git
 // also starts it, under the names of its helpers.
 package main
 
 import (
 	"os"
 
-	"dsh-workbench/internal/cli"
-	"dsh-workbench/pkg/forge/githelper"
+	"dsh-safe-workbench/internal/cli"
+	"dsh-safe-workbench/pkg/forge/githelper"
 )
 
 func main() {

@@ -10,14 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // Name is the package's name, as dsh and MCP clients see it.
-const Name = "dsh-workbench"
+const Name = "dsh-safe-workbench"
 
 // Version is set by the build, from package.json.
 var Version = "dev"

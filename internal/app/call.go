@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // A ToolResult is MCP's CallToolResult.
@@ -27,8 +27,8 @@ type TextContent struct {
 
 // ResultMeta is the part of a result that only dsh uses.
 type ResultMeta struct {
-	View any    `json:"dsh-workbench/view,omitempty"`
-	Code string `json:"dsh-workbench/code,omitempty"`
+	View any    `json:"dsh-safe-workbench/view,omitempty"`
+	Code string `json:"dsh-safe-workbench/code,omitempty"`
 }
 
 // Text returns what the model reads.

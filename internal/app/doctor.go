@@ -2,14 +2,11 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 )
 
 // A Status is how serious a Finding is.
@@ -74,31 +71,4 @@ func tryWriting(dir string) error {
 		return err
 	}
 	return errors.Join(file.Close(), os.Remove(file.Name()))
-}
-
-// Profiles names the dsh profiles that load the plugin.
-func (a *App) Profiles() []string {
-	profiles, _ := os.ReadDir(filepath.Join(a.DSHHome, "profiles"))
-	installed := []string{}
-	for _, profile := range profiles {
-		var manifest struct {
-			DSH struct{ Profile struct{ Bundles []string } }
-		}
-		data, _ := os.ReadFile(filepath.Join(a.DSHHome, "profiles", profile.Name(), "package.json"))
-		if json.Unmarshal(data, &manifest) == nil && slices.Contains(manifest.DSH.Profile.Bundles, Name) {
-			installed = append(installed, profile.Name())
-		}
-	}
-	return installed
-}
-
-func (a *App) checkProfiles() Finding {
-	installed := a.Profiles()
-	if len(installed) == 0 {
-		return Finding{
-			Name: "dsh profiles", Status: Warning, Detail: "no profile in " + a.DSHHome + " loads the plugin",
-			Fix: "dsh plugin --profile web add " + Name + ", or set DSH_HOME to the one that dsh uses",
-		}
-	}
-	return Finding{Name: "dsh profiles", Status: OK, Detail: "installed in " + strings.Join(installed, ", ")}
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"encoding/json"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // A Feature is what one domain adds to the plugin. Every field is optional.

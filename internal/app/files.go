@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/workspace"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/workspace"
 )
 
 // files answers the Files tab and the changed-files bar. web/files/api.ts is the other side.

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"os/exec"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/forge"
-	"dsh-workbench/pkg/forge/githelper"
-	"dsh-workbench/pkg/policy"
-	"dsh-workbench/pkg/policy/shell"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge/githelper"
+	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 const forgePrompt = "In the shell, git gets this project's HTTPS credentials by itself, so never ask for a token or put one " +

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // PDFCommand is the hidden command that serves as the child process for PDF files.

@@ -12,10 +12,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/notify"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/notify"
 )
 
 // Notify holds the services of the notify feature.

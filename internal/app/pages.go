@@ -5,8 +5,8 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // Pages are the open pages of `dsh web`. They can call the methods whose names

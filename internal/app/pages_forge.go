@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/forge"
-	"dsh-workbench/pkg/forge/githelper"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge/githelper"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const denialsShown = 50

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 const progressInterval = 100 * time.Millisecond

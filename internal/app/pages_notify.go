@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/notify"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/notify"
 )
 
 func (a *App) notifyPagesFeature() Feature {

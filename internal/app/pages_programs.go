@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/shell"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/shell"
 )
 
 // vetPrograms judges the page's changes to the settings that choose a program

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"log/slog"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/shelf"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/shelf"
 )
 
 type sessionPages struct {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"strings"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 func (a *App) settingsPagesFeature() Feature {
@@ -38,8 +38,8 @@ func checkPageCall(_ context.Context, call *guard.Call) error {
 	if call.Reach != guard.Opaque {
 		return nil
 	}
-	if text := string(call.Arguments); strings.Contains(text, "/workbench/") && strings.Contains(text, "client-request") {
-		return errors.New("calling dsh-workbench as its web page is denied: only the user may change accounts, " +
+	if text := string(call.Arguments); strings.Contains(text, "/dsh-safe-workbench/") && strings.Contains(text, "client-request") {
+		return errors.New("calling dsh-safe-workbench as its web page is denied: only the user may change accounts, " +
 			"grants and settings, or decide on changes. Ask the user")
 	}
 	return nil

@@ -5,10 +5,10 @@ import (
 	"context"
 	"os"
 
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/pkg/remotefs"
-	"dsh-workbench/pkg/remotefs/transport"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/remotefs/transport"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 const remotePrompt = "For files on other machines use read_remote, write_remote and edit_remote, with paths such as " +

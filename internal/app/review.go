@@ -13,13 +13,13 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/remotefs"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // Housekeeping waits until start-up and a short headless run are over.

@@ -6,11 +6,11 @@ import (
 	"os"
 	"strings"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/shell"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/shell"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // Shell holds the services of the shell feature.

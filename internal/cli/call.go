@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // terminalSession owns the changes that `call` makes.

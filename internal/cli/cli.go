@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"dsh-workbench/internal/app"
+	"dsh-safe-workbench/internal/app"
 )
 
 // A cli is one run of one command.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/internal/settings"
+	"dsh-safe-workbench/internal/settings"
 )
 
 const hiddenValue = "(hidden)"

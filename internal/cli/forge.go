@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 func (c *cli) forgeCommands() []*cobra.Command {

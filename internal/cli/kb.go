@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/kb"
-	"dsh-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb/pdf"
 )
 
 // kbListedProblems keeps a report short; `kb stats` lists them all.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/pkg/notify"
+	"dsh-safe-workbench/pkg/notify"
 )
 
 func (c *cli) notifyCommands() []*cobra.Command {

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"dsh-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/review"
 )
 
 func (c *cli) reviewCommands() []*cobra.Command {

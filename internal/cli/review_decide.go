@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/review"
 )
 
 // An outcome names this many files before it only counts them.

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // maxSlashBytes keeps a large diff from swamping the conversation.

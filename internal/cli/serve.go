@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/internal/server"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/internal/server"
 )
 
 func (c *cli) serveCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/internal/app"
+	"dsh-safe-workbench/internal/app"
 )
 
 // A shellSyntax is how one shell's start-up file puts a folder on PATH and loads completion.

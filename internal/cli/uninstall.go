@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/internal/app"
+	"dsh-safe-workbench/internal/app"
 )
 
 func (c *cli) uninstallCommand() *cobra.Command {

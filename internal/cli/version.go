@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"dsh-workbench/internal/app"
+	"dsh-safe-workbench/internal/app"
 )
 
 func (c *cli) versionCommand() *cobra.Command {

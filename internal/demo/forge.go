@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 const samplePublish = `#!/bin/sh

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 const (

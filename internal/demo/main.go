@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"syscall"
 
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/dsh"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/dsh"
 )
 
 func main() {
@@ -75,7 +75,7 @@ func install(ctx context.Context, harness dsh.Harness) error {
 	}
 	// pnpm would keep an earlier build of the same version.
 	if _, err := os.Stat(harness.Installed("web")); err == nil {
-		if err := checkout.Run(harness.Command(ctx, "plugin", "--profile", "web", "remove", "dsh-workbench")); err != nil {
+		if err := checkout.Run(harness.Command(ctx, "plugin", "--profile", "web", "remove", "dsh-safe-workbench")); err != nil {
 			return err
 		}
 	}

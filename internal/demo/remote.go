@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"dsh-workbench/internal/testrig/model"
-	"dsh-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/sshd"
 )
 
 const sampleSite = `server {

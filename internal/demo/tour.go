@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/dsh"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/dsh"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 const (
-	tourPrompt = "Show me what dsh-workbench does."
+	tourPrompt = "Show me what dsh-safe-workbench does."
 	tourEnd    = "That was the tour. My changes are in the bar below and in the Files tab; `/review` lists them too."
 	offScript  = "I am a scripted model, and know only the tour. Set DEEPSEEK_API_KEY and run `make run` again for the real one."
 )
@@ -51,7 +51,7 @@ func playTour(ctx context.Context) error {
 	}
 	script := model.Start()
 	defer script.Close()
-	script.SetWords("A tour of dsh-workbench", offScript)
+	script.SetWords("A tour of dsh-safe-workbench", offScript)
 	script.Script(tourPrompt, append(s.prepareScenes(), model.Step{Text: tourEnd})...)
 
 	harness := dsh.Harness{Home: s.home, Dir: s.workspace, Env: checkout.Environ(script.Environ()...)}

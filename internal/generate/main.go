@@ -12,11 +12,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/pkg/forge"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 const schemaDir = "schemas"

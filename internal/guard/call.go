@@ -10,9 +10,9 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/shell"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/shell"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // A Reach says what a call can change.

@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"testing"
 
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 func TestDescribe(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // A Guard is one feature's part in every call. Any function may be nil, and

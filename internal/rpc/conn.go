@@ -141,7 +141,7 @@ func (c *Conn) handle(ctx context.Context, m message) (result json.RawMessage, e
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("panic", "method", m.Method, "cause", cause, "stack", string(debug.Stack()))
-			err = Errorf(CodeInternal, "%s hit a bug in dsh-workbench (%v); other calls still work, "+
+			err = Errorf(CodeInternal, "%s hit a bug in dsh-safe-workbench (%v); other calls still work, "+
 				"and `dsh-plugin doctor` names the log with the details", m.Method, cause)
 		}
 	}()

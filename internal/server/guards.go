@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"log/slog"
 
-	"dsh-workbench/internal/guard"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/guard"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/session"
 )
 
 type guardParams struct {

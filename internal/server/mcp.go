@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/tools"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/tools"
 )
 
 // mcpVersions are the revisions spoken, newest first.

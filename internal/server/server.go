@@ -14,9 +14,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/session"
 )
 
 type server struct {

@@ -16,7 +16,7 @@ type NewerError struct {
 }
 
 func (e *NewerError) Error() string {
-	return fmt.Sprintf("%s was written by a newer dsh-workbench (format %d; this one reads up to %d) "+
+	return fmt.Sprintf("%s was written by a newer dsh-safe-workbench (format %d; this one reads up to %d) "+
 		"and is unchanged: upgrade the plugin", e.Path, e.Found, e.Known)
 }
 

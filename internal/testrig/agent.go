@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"dsh-workbench/internal/testrig/dsh"
-	"dsh-workbench/internal/testrig/model"
+	"dsh-safe-workbench/internal/testrig/dsh"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 // An Agent is real dsh in a user's home, with a scripted model.

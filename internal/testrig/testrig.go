@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 // Patience is how long anything may take before a test calls it hung.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig/checkout"
-	"dsh-workbench/internal/testrig/client"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/client"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const gitConfig = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 const auditSchema = `CREATE TABLE log (

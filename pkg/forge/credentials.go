@@ -136,7 +136,7 @@ func (a Account) gitUser(token string) string {
 	return "oauth2"
 }
 
-// CredentialHelper is the helper's name in git's configuration.
+// CredentialHelper is the helper's name in git's configuration. Users' stored gitconfig files hold it.
 const CredentialHelper = "dsh-workbench"
 
 // GitConfigPath names the file that puts the helper in charge of the origins

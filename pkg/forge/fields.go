@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 // AccountFields are an account as a user describes it. In an edit, a nil field

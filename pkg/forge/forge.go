@@ -12,8 +12,8 @@ import (
 	"errors"
 	"path/filepath"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/policy"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/policy"
 )
 
 // Settings are the choices that hold for every project.

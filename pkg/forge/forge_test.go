@@ -9,11 +9,11 @@ import (
 	"sync"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/pushcases"
-	"dsh-workbench/pkg/forge"
-	"dsh-workbench/pkg/policy"
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/pushcases"
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 type fixture struct {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/paths"
+	"dsh-safe-workbench/internal/paths"
 )
 
 // A Project is a folder with grants. They also cover what is inside it, and

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 func TestGrantsChangeTogetherInTheEnclosingProject(t *testing.T) {

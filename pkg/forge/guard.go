@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"dsh-workbench/pkg/policy"
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/gitsim"
-	"dsh-workbench/pkg/policy/shell"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/gitsim"
+	"dsh-safe-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // CheckCommand is the first layer of the push guard. Its error is the denial.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 func TestTokenIsMaskedInEveryForm(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy"
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/gitsim"
+	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/gitsim"
 )
 
 // A Policy is what holds for one folder.

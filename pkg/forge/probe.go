@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 // A ProbeStatus is what a forge made of a token.
@@ -108,7 +108,7 @@ func (a Account) askWho(ctx context.Context, token string) ProbeResult {
 		return ProbeResult{Status: ProbeUnreachable, Detail: err.Error()}
 	}
 	request.Header.Set("Accept", "application/json")
-	request.Header.Set("User-Agent", "dsh-workbench")
+	request.Header.Set("User-Agent", "dsh-safe-workbench")
 	switch {
 	case a.Kind == Gitea:
 		request.Header.Set("Authorization", "token "+token)

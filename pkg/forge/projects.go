@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/internal/paths"
+	"dsh-safe-workbench/internal/paths"
 )
 
 // projectAt returns the project whose folder is dir. Asking the file system

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // Git's helpers learn only a session's id. What they need beyond it is noted

@@ -74,7 +74,7 @@ func (d *document[T]) decode(encoded []byte) (*T, error) {
 	var file envelope[T]
 	err := json.Unmarshal(encoded, &file)
 	if file.Version > formatVersion {
-		return nil, fmt.Errorf("%s is from a newer release: update dsh-workbench", d.path)
+		return nil, fmt.Errorf("%s is from a newer release: update dsh-safe-workbench", d.path)
 	}
 	if err != nil || file.Data == nil {
 		// The decoder's own message may quote the file, and so a token.

@@ -18,9 +18,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/index"
-	"dsh-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/index"
+	"dsh-safe-workbench/pkg/kb/pdf"
 )
 
 const schema = `

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/extract"
-	"dsh-workbench/pkg/kb/index"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/index"
 )
 
 // titleWeight is how many times a term counts when it stands in a title or heading.

@@ -12,11 +12,11 @@ import (
 	"os"
 	"syscall"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/extract"
-	"dsh-workbench/pkg/kb/pdf"
-	"dsh-workbench/pkg/kb/scan"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/pkg/kb/scan"
 )
 
 // maxContainerBytes limits PDF and DOCX files, which are mostly pictures when large.

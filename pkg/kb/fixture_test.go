@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/settings"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/settings"
 )
 
 // A fixture is a base with one folder, not yet added.

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/extract"
 )
 
 // A Folder is a folder whose files are indexed. A file belongs to the innermost folder around it.

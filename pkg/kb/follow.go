@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/pkg/fswatch"
-	"dsh-workbench/pkg/kb/scan"
+	"dsh-safe-workbench/pkg/fswatch"
+	"dsh-safe-workbench/pkg/kb/scan"
 )
 
 const (

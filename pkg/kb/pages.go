@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/kb/extract"
-	"dsh-workbench/pkg/kb/fetch"
+	"dsh-safe-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/fetch"
 )
 
 // DefaultPages suits a list whose caller names no limit.

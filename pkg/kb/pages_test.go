@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/extract"
 )
 
 func TestCapturingAgainReplacesAndAFailureKeepsTheOldCopy(t *testing.T) {

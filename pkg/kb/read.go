@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/kb/fetch"
-	"dsh-workbench/pkg/kb/index"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/kb/fetch"
+	"dsh-safe-workbench/pkg/kb/index"
 )
 
 // A Document is the stored text of a file or captured page.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 func TestReadingFromALineAgreesWithTheWholeText(t *testing.T) {

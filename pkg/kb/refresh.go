@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/scan"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/scan"
 )
 
 // manyFiles is the backlog from which searches say that they may be incomplete.

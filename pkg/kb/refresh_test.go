@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 func TestRefreshReadsOnlyWhatChanged(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/index"
-	"dsh-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/index"
+	"dsh-safe-workbench/pkg/kb/pdf"
 )
 
 // A Stage is a step of indexing.

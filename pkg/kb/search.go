@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/index"
-	"dsh-workbench/pkg/kb/terms"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/index"
+	"dsh-safe-workbench/pkg/kb/terms"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"dsh-workbench/internal/testrig/documents"
+	"dsh-safe-workbench/internal/testrig/documents"
 )
 
 func TestWhatAQueryFinds(t *testing.T) {

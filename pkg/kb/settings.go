@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"dsh-workbench/pkg/kb/fetch"
+	"dsh-safe-workbench/pkg/kb/fetch"
 )
 
 // Settings are the user's choices.

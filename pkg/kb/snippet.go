@@ -10,9 +10,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/index"
-	"dsh-workbench/pkg/kb/terms"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/index"
+	"dsh-safe-workbench/pkg/kb/terms"
 )
 
 // A snippet is made of whole pieces: lines, or sentences of a long line. Sizes are in characters.

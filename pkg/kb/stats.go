@@ -3,8 +3,8 @@ package kb
 import (
 	"context"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
 )
 
 // Stats describes the whole base.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/klauspost/compress/snappy"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/packed"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/packed"
 )
 
 const (

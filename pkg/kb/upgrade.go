@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/extract"
 )
 
 const upgradeNote = "The index is being made anew from the stored text, so results may be missing; `dsh-plugin kb reindex` returns when it is done."

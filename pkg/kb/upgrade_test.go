@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/index"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/index"
 )
 
 const oldPage = "https://example.com/old"

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	appName        = "dsh-workbench"
+	appName        = "dsh-safe-workbench"
 	desktopTimeout = 15 * time.Second // PowerShell can take seconds to start
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 // dsh kills a plugin that takes over four and a half seconds to stop.

@@ -14,7 +14,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const doneInAnHour = "shop: Task done in 1 h 0 min"
@@ -172,7 +172,7 @@ func TestTestTriesEachChannelOnce(t *testing.T) {
 	if err != nil || !slices.Equal(trials, want) {
 		t.Errorf("got %v, %v", trials, err)
 	}
-	r.expect("dsh-workbench: Task notifications work: this is a test")
+	r.expect("dsh-safe-workbench: Task notifications work: this is a test")
 	r.pass(time.Hour)
 	if last := r.deliver(); last.State != GivenUp || last.Detail != "HTTP 502 down" || len(r.posts) != 1 {
 		t.Errorf("got %+v after %d posts", last, len(r.posts))

@@ -8,7 +8,7 @@ import (
 	"log/slog"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 // Times are Unix milliseconds. The address is not stored: it is a secret, and a

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 func TestRetriesBackOffAcrossRestartsAndGiveUpAfterADay(t *testing.T) {

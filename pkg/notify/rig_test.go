@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/session"
 )
 
 var root = session.Session{ID: "s1", Workspace: "/work/shop"}

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/gitsim"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/gitsim"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // A Destination is a place on another machine that a command would push to,

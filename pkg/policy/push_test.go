@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/pushcases"
-	"dsh-workbench/pkg/policy"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/pushcases"
+	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 func TestLabelledCases(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"dsh-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
 )
 
 // maxAddress is well above any system's longest path. A request too long for

@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"testing"
 
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 // TestConformance runs every case over every way of reaching a host.

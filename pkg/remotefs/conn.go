@@ -7,7 +7,7 @@ import (
 
 	"github.com/pkg/sftp"
 
-	"dsh-workbench/pkg/remotefs/transport"
+	"dsh-safe-workbench/pkg/remotefs/transport"
 )
 
 // missedBeats is how many keep-alive intervals a host may stay silent for.

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 func (h *host) awaitHangUp() {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 func numbered(lines int) string {

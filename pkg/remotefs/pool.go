@@ -16,9 +16,9 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/remotefs/sshconfig"
-	"dsh-workbench/pkg/remotefs/transport"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/transport"
 )
 
 // Settings choose the way to hosts. A change applies to the next call.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 // A host is a real server and a pool that reaches it.

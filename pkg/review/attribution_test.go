@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/session"
 )
 
 func TestChangesCarryTheirAuthor(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"slices"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // A transaction is one decision, or the undoing of one, on its way to disk.

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"log/slog"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 func (t *transaction) saveJournal(moves []*move) store.Change {

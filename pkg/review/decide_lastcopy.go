@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 // A file that the agent added may be all that is left of one that it moved,

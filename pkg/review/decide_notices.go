@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/history"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/history"
 )
 
 // A notice names this many files, and this many places in each.

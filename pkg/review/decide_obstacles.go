@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/history"
 )
 
 // admit reports whether the choice can be carried out, and notes why if not.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/history"
 )
 
 // A planner works out what a decision does to each path.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 type lines = map[int]string

@@ -6,8 +6,8 @@ import (
 	"database/sql"
 	"errors"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/history"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/history"
 )
 
 // ErrNothingToUndo reports a workspace without decisions.

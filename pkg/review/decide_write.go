@@ -12,10 +12,10 @@ import (
 	"strings"
 	"syscall"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/history"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // writeFiles sets each move's entry or failure. Files are restored before others

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 func TestUsersEditBetweenTwoStepsComesBack(t *testing.T) {

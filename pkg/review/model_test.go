@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // A simulation plays random users and agents. Every line that anyone writes is

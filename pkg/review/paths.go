@@ -3,8 +3,8 @@ package review
 import (
 	"path/filepath"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 const gitFolder = ".git"

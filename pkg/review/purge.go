@@ -8,8 +8,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 const (

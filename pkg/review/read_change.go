@@ -1,6 +1,6 @@
 package review
 
-import "dsh-workbench/pkg/review/history"
+import "dsh-safe-workbench/pkg/review/history"
 
 // A Status is what happened to a file.
 type Status string

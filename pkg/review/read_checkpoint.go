@@ -4,7 +4,7 @@ import (
 	"context"
 	"log/slog"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 // A listing stores a path's weaves once it would weave in this many steps again.

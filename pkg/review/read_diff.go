@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/review/history"
-	"dsh-workbench/pkg/review/patch"
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/patch"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // A Patch is the pending changes of one file, of all selected sessions together.

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/history"
-	"dsh-workbench/pkg/review/weave"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/weave"
 )
 
 // A timeline is a path's history as read from the database, with the file as it is now.

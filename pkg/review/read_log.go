@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // nameBytes of its hash name a version.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 // A rename is one session's half of a renamed file.

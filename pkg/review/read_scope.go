@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // A scope is a Query resolved against a workspace's pending steps.

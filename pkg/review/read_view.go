@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/history"
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // A view is what some of a timeline's steps still change.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"path/filepath"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // A recording is one sync's pass over its findings.

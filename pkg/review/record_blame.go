@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/mentions"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/mentions"
 )
 
 // longCall is how long a call may run before the user is assumed to have gone back to their editor.

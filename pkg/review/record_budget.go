@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // fits says whether to read a file that was last seen as last. A change of the

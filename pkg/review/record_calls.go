@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // A Call is a tool call that can change files.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // A capture is a call or job to which changes are being attributed.

@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"slices"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // The functions here follow the host's events. They return at once, and work

@@ -3,9 +3,9 @@ package review
 import (
 	"context"
 
-	"dsh-workbench/pkg/review/checkouts"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/checkouts"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // checkoutTool marks the steps that say what git put in a new working tree.

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/gitrepo"
-	"dsh-workbench/pkg/review/checkouts"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/review/checkouts"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // A head is a row of heads.

@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"dsh-workbench/pkg/fswatch"
-	"dsh-workbench/pkg/review/coverage"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/fswatch"
+	"dsh-safe-workbench/pkg/review/coverage"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // An index is a workspace's baseline in memory, with the means to notice changes.

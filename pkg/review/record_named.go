@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // A call that names its file needs no baseline: the file is read before and after.

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // birthSlack allows for coarse clocks, on FAT and on file servers.

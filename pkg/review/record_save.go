@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // Save writes the user's own version of a file, if it still has the bytes that

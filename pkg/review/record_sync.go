@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // A sync holds the workspace's lock for this much at a time, so that a long one

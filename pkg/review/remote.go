@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/remotefs"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // A Remote reads and replaces files on other machines, as remotefs.Pool does.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 // A farFile is a host with one file.

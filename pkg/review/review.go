@@ -27,9 +27,9 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/internal/liveness"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/internal/liveness"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 // Settings are the user's choices.

@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/internal/settings"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // A rig is a workspace, a state folder and a service over them.

@@ -1,6 +1,6 @@
 package review
 
-import "dsh-workbench/pkg/review/content"
+import "dsh-safe-workbench/pkg/review/content"
 
 // Paths are absolute and real, or remote, except in files. Times are Unix
 // milliseconds. Versions and entries are encoded by content and tree.

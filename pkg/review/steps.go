@@ -4,8 +4,8 @@ import (
 	"context"
 	"database/sql"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/history"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/history"
 )
 
 // An Author is the call that made a change.

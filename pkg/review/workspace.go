@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review/disk"
-	"dsh-workbench/pkg/review/tree"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
 
 // A workspace is this process's handle on one folder under review.

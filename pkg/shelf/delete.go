@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 // A Log is a session's folder, as dsh describes it.

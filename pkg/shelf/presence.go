@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/internal/liveness"
+	"dsh-safe-workbench/internal/liveness"
 )
 
 // A Use is what a process is doing with a session.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"dsh-workbench/internal/liveness"
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/liveness"
+	"dsh-safe-workbench/internal/store"
 )
 
 const schema = `

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 const retention = 30 * 24 * time.Hour

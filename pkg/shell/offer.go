@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // An Offer says which one shell tool an agent gets.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 func TestPolicy(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 func newService(t *testing.T) (*Service, session.Session, Harness) {

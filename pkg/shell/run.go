@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // A Command is one request to run bash.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // A Sandbox is the host's way to confine one command.

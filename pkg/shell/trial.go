@@ -7,7 +7,7 @@ import (
 	"maps"
 	"strings"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 const (

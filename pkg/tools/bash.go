@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"dsh-workbench/pkg/session"
-	"dsh-workbench/pkg/shell"
+	"dsh-safe-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/shell"
 )
 
 const bashDescription = "Run a command with `bash -c` and get its stdout and stderr. " +

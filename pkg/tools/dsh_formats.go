@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 type editRemoteArgs struct {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 type gitForgeArgs struct {

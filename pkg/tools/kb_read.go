@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"dsh-workbench/pkg/kb"
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/extract"
 )
 
 // kbReadBytes stays under the 50,000 bytes from which dsh moves a result into a file.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 func TestKBReadPagesThroughAnyText(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 type kbRecentArgs struct {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 // untrustedNotice precedes text from the web. Each line of that text is

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/pkg/session"
 )
 
 type echoArgs struct {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"dsh-workbench/pkg/kb"
+	"dsh-safe-workbench/pkg/kb"
 )
 
 type webCaptureArgs struct {

@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"dsh-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/remotefs"
 )
 
 type writeRemoteArgs struct {

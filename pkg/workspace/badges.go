@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"dsh-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/gitrepo"
 )
 
 // A Badge is git's state of an entry: M, A, D, R, U for untracked, or ! for ignored.

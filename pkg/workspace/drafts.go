@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
 )
 
 // Undo history is dropped after this long. Unsaved text never is.

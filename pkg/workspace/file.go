@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/workspace"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/workspace"
 )
 
 func TestFilesThatCannotBeEditedSayWhyAndStay(t *testing.T) {

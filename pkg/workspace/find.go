@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/gitrepo"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/gitrepo"
 )
 
 // An edit in a closed folder announces itself nowhere, so git is also asked this often.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // savedByUser is the tool that review's log names for a Save.

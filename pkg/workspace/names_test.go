@@ -3,8 +3,8 @@ package workspace_test
 import (
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/review"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/review"
 )
 
 func TestANameThatIsNotUTF8OpensAsListed(t *testing.T) {

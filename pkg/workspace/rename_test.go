@@ -4,9 +4,9 @@ import (
 	"os"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/workspace"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/workspace"
 )
 
 func (r *rig) newName(path, text string) string {

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/workspace"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/workspace"
 )
 
 // A rig is a workspace under real review.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // A charset is how a file spells its text.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // An Entry is a name in a folder.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/workspace"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/workspace"
 )
 
 func TestBadgesAgreeWithGit(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // Nobody reads a hunk past this size word by word.

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"sync"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/review"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // Settings are the user's choices.

@@ -68,9 +68,9 @@ export function Bar(props: Props) {
   if (changes.length === 0) {
     if (!pending.undoable || !(decided || panelShown)) return null;
     return (
-      <section className="wb-bar" aria-label={t("changes")}>
+      <section className="safe-wb-bar" aria-label={t("changes")}>
         <header>
-          <span className="wb-bar-title">{t("reviewed")}</span>
+          <span className="safe-wb-bar-title">{t("reviewed")}</span>
           {undoButton}
           {!panelShown && (
             <IconButton icon={IconCloseOutline16} label={t("close")} onClick={() => workspace.decided.set(false)} />
@@ -81,11 +81,11 @@ export function Bar(props: Props) {
   }
   const open = opened[where];
   return (
-    <section className="wb-bar" aria-label={t("changes")}>
+    <section className="safe-wb-bar" aria-label={t("changes")}>
       <header>
         <button
           type="button"
-          className="wb-bar-title"
+          className="safe-wb-bar-title"
           aria-expanded={open}
           onClick={() => setOpened({ ...opened, [where]: !open })}
         >
@@ -93,7 +93,7 @@ export function Bar(props: Props) {
           <strong>{t(isOwn ? "changed" : "changedByOthers", { n: changes.length })}</strong>
           <Counts changes={changes} />
         </button>
-        <span className="wb-group">
+        <span className="safe-wb-group">
           {open && isOwn && (
             <Pill active={byTurn} aria-pressed={byTurn} onClick={() => workspace.byTurn.set(!byTurn)}>
               {t("byTurn")}
@@ -114,7 +114,7 @@ export function Bar(props: Props) {
         </span>
       </header>
       {open && (
-        <VirtualList className="wb-bar-list" rows={rows} rowHeight={ROW_HEIGHT}>
+        <VirtualList className="safe-wb-bar-list" rows={rows} rowHeight={ROW_HEIGHT}>
           {(row) =>
             "change" in row ? (
               <FileRow key={`${row.turn} ${row.change.session} ${row.change.path}`} {...props} {...row} />
@@ -131,7 +131,7 @@ export function Bar(props: Props) {
 function Heading({ workspace, changes, turn }: { workspace: Workspace; changes: Change[]; turn?: number }) {
   const title = turn === undefined ? t("otherSessions") : t(turn ? "turn" : "unknownTurn", { n: turn });
   return (
-    <div className="wb-bar-heading">
+    <div className="safe-wb-bar-heading">
       <span>{title}</span>
       <Button size="sm" onClick={() => decide(workspace, "reject", changes, { turn })}>
         {t(turn ? "takeBack" : "reject")}
@@ -153,9 +153,9 @@ const FileRow = memo(function FileRow({
   useLanguage();
   const { path, status } = change;
   return (
-    <div className="wb-change" data-path={path}>
-      <button type="button" className="wb-change-open" onClick={() => openChange(path)}>
-        <span className="wb-letter" data-badge={LETTERS[status]} title={t(status)}>
+    <div className="safe-wb-change" data-path={path}>
+      <button type="button" className="safe-wb-change-open" onClick={() => openChange(path)}>
+        <span className="safe-wb-letter" data-badge={LETTERS[status]} title={t(status)}>
           {LETTERS[status]}
         </span>
         <PathLabel path={path} />
@@ -163,7 +163,7 @@ const FileRow = memo(function FileRow({
       </button>
       <button
         type="button"
-        className="wb-call"
+        className="safe-wb-call"
         title={t("showCall")}
         disabled={change.session !== workspace.sessionId}
         onClick={() => showCall(change.calls[change.calls.length - 1])}

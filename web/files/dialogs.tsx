@@ -48,7 +48,7 @@ export function report<T>(work: Promise<T>) {
 
 export function pathList(items: { path: string; message?: string }[]) {
   return (
-    <ul className="wb-paths">
+    <ul className="safe-wb-paths">
       {items.slice(0, MAX_LISTED).map(({ path, message }) => (
         <li key={path + message}>
           {path}
@@ -99,7 +99,7 @@ function Dialog({ title, body, field, choices, answer }: Asked) {
       open
       title={title}
       closeLabel={t("close")}
-      className="wb-dialog"
+      className="safe-wb-dialog"
       footer={footer}
       onClose={() => answer({ text })}
     >

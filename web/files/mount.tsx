@@ -14,7 +14,7 @@ import { t } from "./words";
 import { followWorkspaces, useWorkspace, type Workspace } from "./workspace";
 import "./files.css";
 
-const VIEW = "workbench-files";
+const VIEW = "dsh-safe-workbench-files";
 const IS_LOOPBACK = /^(localhost|\[::1\]|127\.[\d.]+)$/.test(location.hostname);
 
 const loadPanel = () => import("./panel/Panel");
@@ -27,13 +27,13 @@ interface Props extends SessionSlotProps {
 
 export function mountFiles(ctx: Context) {
   ctx.effect(followWorkspaces);
-  addToSlot({ name: "shell.overlay", id: "workbench-dialogs" }, Dialogs);
+  addToSlot({ name: "shell.overlay", id: "dsh-safe-workbench-dialogs" }, Dialogs);
   // dsh has no public way to switch tabs. The entry whose store can is there once its tabs' slot is.
   ctx.slots.inject("conversation.view", () => {
     const { store } = ctx.slots.entries("conversation.session")[0];
     const stops = [
       addToSlot({ name: "conversation.view", id: VIEW, order: 20, label: () => t("files"), store }, bySession(Tab)),
-      addToSlot({ name: "conversation.input.dock", id: "workbench-changes", store }, bySession(Dock)),
+      addToSlot({ name: "conversation.input.dock", id: "dsh-safe-workbench-changes", store }, bySession(Dock)),
     ];
     return () => {
       for (const stop of stops) stop();
@@ -53,7 +53,7 @@ function bySession(Component: ComponentType<Props>) {
 function Tab(props: Props) {
   const workspace = useWorkspace(props);
   return (
-    <div className="wb-tab-view" data-conversation-composer-overlay="">
+    <div className="safe-wb-tab-view" data-conversation-composer-overlay="">
       <Suspense>
         {workspace && (
           <Panel
@@ -93,7 +93,7 @@ function Dock(props: Props) {
   return (
     <>
       {blank && (
-        <div className="wb-launcher">
+        <div className="safe-wb-launcher">
           <Button size="sm" icon={<IconFolderOpenOutline16 />} onClick={showPanel}>
             {t("browse")}
           </Button>
@@ -101,7 +101,7 @@ function Dock(props: Props) {
       )}
       <Trouble workspace={workspace} />
       <Bar workspace={workspace} openChange={openChange} showCall={showCall} />
-      <Modal open={floating} headless title={t("files")} className="wb-floating" onClose={close}>
+      <Modal open={floating} headless title={t("files")} className="safe-wb-floating" onClose={close}>
         <Trouble workspace={workspace} />
         <Suspense>
           <Panel workspace={workspace} sessionId={sessionId} comeBack={showPanel} close={close} />
@@ -115,7 +115,7 @@ function Trouble({ workspace }: { workspace: Workspace }) {
   const problem = useStore(workspace.problem);
   const text = useStore(link) === "down" ? t(IS_LOOPBACK ? "down" : "notLocal") : problem;
   return text ? (
-    <div className="wb-bar">
+    <div className="safe-wb-bar">
       <Banner text={text} />
     </div>
   ) : null;

@@ -13,9 +13,9 @@ export function splitPath(path: string) {
 export function PathLabel({ path }: { path: string }) {
   const { name, folder } = splitPath(path);
   return (
-    <span className="wb-path" title={path}>
-      <span className="wb-name">{name}</span>
-      {folder && <span className="wb-folder">{folder}</span>}
+    <span className="safe-wb-path" title={path}>
+      <span className="safe-wb-name">{name}</span>
+      {folder && <span className="safe-wb-folder">{folder}</span>}
     </span>
   );
 }
@@ -26,7 +26,7 @@ export function IconButton({ icon: Glyph, label, keys, ...attributes }: IconButt
   return (
     <button
       type="button"
-      className="wb-icon"
+      className="safe-wb-icon"
       aria-label={label}
       title={keys ? `${label} (${keys})` : label}
       {...attributes}
@@ -37,10 +37,10 @@ export function IconButton({ icon: Glyph, label, keys, ...attributes }: IconButt
 }
 
 export function Counts({ changes }: { changes: Change[] }) {
-  if (changes.length === 1 && changes[0].binary) return <span className="wb-counts">{t("binaryTag")}</span>;
+  if (changes.length === 1 && changes[0].binary) return <span className="safe-wb-counts">{t("binaryTag")}</span>;
   const sum = (field: "added" | "removed") => changes.reduce((total, change) => total + change[field], 0);
   return (
-    <span className="wb-counts">
+    <span className="safe-wb-counts">
       <ins>+{sum("added")}</ins> <del>−{sum("removed")}</del>
     </span>
   );
@@ -48,7 +48,7 @@ export function Counts({ changes }: { changes: Change[] }) {
 
 export function UncertainTag() {
   return (
-    <span className="wb-tag" title={t("uncertainWhy")}>
+    <span className="safe-wb-tag" title={t("uncertainWhy")}>
       {t("uncertain")}
     </span>
   );
@@ -56,7 +56,7 @@ export function UncertainTag() {
 
 export function Banner({ text, children }: { text: string; children?: ReactNode }) {
   return (
-    <div className="wb-banner" role="status">
+    <div className="safe-wb-banner" role="status">
       <IconWarningOutline16 size={14} />
       <span>{text}</span>
       {children}

@@ -112,7 +112,7 @@ function Presets({
     if (!name || name === nameFor(active)) onPick("name", nameFor(preset));
   }
   return (
-    <div className="wb-line wb-entry">
+    <div className="safe-wb-line safe-wb-entry">
       {[...PRESETS, ""].map((preset) => (
         <Pill
           key={preset}

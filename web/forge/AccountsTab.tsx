@@ -23,8 +23,8 @@ export function AccountsTab({ accounts, projects, onChange }: Accounts & { onCha
     projects.filter(({ grants }) => grants.some(({ account }) => account === name)).map(({ path }) => path);
   return (
     <>
-      <div className="wb-line">
-        <p className="wb-intro wb-grow">{t("accountsIntro")}</p>
+      <div className="safe-wb-line">
+        <p className="safe-wb-intro safe-wb-grow">{t("accountsIntro")}</p>
         <Button variant="primary" size="sm" onClick={() => form.set({})}>
           {t("add")}
         </Button>

@@ -31,7 +31,7 @@ export default function ForgeDialog({ sessionId = "", onClose }: { sessionId?: s
         policy ? (
           <GrantsTab {...common} {...data} path={policy.project} />
         ) : (
-          <p className="wb-hint wb-none">{t("noWorkspace")}</p>
+          <p className="safe-wb-hint safe-wb-none">{t("noWorkspace")}</p>
         ),
       ),
     },

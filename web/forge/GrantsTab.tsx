@@ -31,7 +31,7 @@ interface Props extends Accounts {
 
 export function GrantsTab({ sessionId, path, accounts, projects, onChange }: Props) {
   const draft = useGrantsDraft(path);
-  if (accounts.length === 0) return <p className="wb-hint wb-none">{t("nothingToGrant")}</p>;
+  if (accounts.length === 0) return <p className="safe-wb-hint safe-wb-none">{t("nothingToGrant")}</p>;
 
   const project = projects.find((candidate) => candidate.path === path);
   const saved = new Map<string, Edit>(project?.grants.map(({ account, owners = [] }) => [account, owners.join(", ")]));
@@ -49,9 +49,9 @@ export function GrantsTab({ sessionId, path, accounts, projects, onChange }: Pro
   const save = () => draft.save((edits) => changeGrants(sessionId, changeOf(edits, accounts)).finally(onChange));
   return (
     <>
-      <p className="wb-intro">{t("grantsIntro", { project: path })}</p>
+      <p className="safe-wb-intro">{t("grantsIntro", { project: path })}</p>
       <StagedForm label={t("grants")} draft={draft} onSave={save}>
-        <ul className="wb-list">
+        <ul className="safe-wb-list">
           {accounts.map((account) => (
             <Grant
               key={account.name}
@@ -66,7 +66,7 @@ export function GrantsTab({ sessionId, path, accounts, projects, onChange }: Pro
             {(control) => <Switch {...control} value={!!enforce.value} onChange={enforce.onChange} />}
           </Field>
         ) : (
-          <p className="wb-field wb-hint">{t("ungranted")}</p>
+          <p className="safe-wb-field safe-wb-hint">{t("ungranted")}</p>
         )}
       </StagedForm>
     </>
@@ -86,20 +86,20 @@ function Grant({ account, savedOwners, value, edited, problem, onChange }: Grant
   const address = addressOf(account);
   return (
     <li>
-      <label className="wb-line">
+      <label className="safe-wb-line">
         <input
           type="checkbox"
           aria-label={account.name}
           checked={value !== false}
           onChange={({ target }) => onChange(target.checked && savedOwners)}
         />
-        <div className="wb-grow">
+        <div className="safe-wb-grow">
           <Row name={account.name} detail={[address, account.user].filter(Boolean).join(" · ")} />
         </div>
         {edited && <Badge>{formWords("unsaved")}</Badge>}
       </label>
       {typeof value === "string" && (
-        <div className="wb-indented">
+        <div className="safe-wb-indented">
           <Field
             label={t("owners")}
             help={t("ownersHelp", { address: [account.host, ...(account.owners ?? [])].join("/") })}

@@ -12,7 +12,7 @@ export function PolicyTab({ sessionId, policy, onChange }: { sessionId: string; 
   return (
     <>
       <Section title={t("allowedHosts")}>
-        {policy ? <AllowedHosts {...policy} /> : <p className="wb-hint">{t("noWorkspace")}</p>}
+        {policy ? <AllowedHosts {...policy} /> : <p className="safe-wb-hint">{t("noWorkspace")}</p>}
       </Section>
       <SettingsForm group="forge" label={t("policy")} onSaved={onChange} />
       {policy && <Trial key={String(policy.enforcePush)} sessionId={sessionId} />}
@@ -41,7 +41,7 @@ function AllowedHosts({ project, enforcePush, allowedHosts }: Policy) {
   return (
     <>
       <Verdict tone="done" text={t(allowedHosts.length ? "onlyTo" : "nowhere", { project })} />
-      <div className="wb-line wb-entry">
+      <div className="safe-wb-line safe-wb-entry">
         {allowedHosts.map((host) => (
           <Badge key={host}>{host}</Badge>
         ))}

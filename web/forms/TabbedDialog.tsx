@@ -20,8 +20,8 @@ export function TabbedDialog({ title, tabs, onClose }: { title: string; tabs: Ta
     if (by) setActive((active + by) % tabs.length);
   }
   return (
-    <Modal open title={title} closeLabel={t("close")} onClose={onClose} className="wb-tabbed">
-      <div ref={bar} className="wb-tabbed-bar" role="tablist" onKeyDown={step}>
+    <Modal open title={title} closeLabel={t("close")} onClose={onClose} className="safe-wb-tabbed">
+      <div ref={bar} className="safe-wb-tabbed-bar" role="tablist" onKeyDown={step}>
         {tabs.map(({ label, unsaved }, index) => (
           <button
             key={label}
@@ -36,7 +36,7 @@ export function TabbedDialog({ title, tabs, onClose }: { title: string; tabs: Ta
           </button>
         ))}
       </div>
-      <div key={active} className="wb-page" role="tabpanel" aria-label={tabs[active].label}>
+      <div key={active} className="safe-wb-page" role="tabpanel" aria-label={tabs[active].label}>
         {tabs[active].content}
       </div>
     </Modal>

@@ -26,16 +26,16 @@ interface FieldProps {
 export function Field({ label, help, problem, edited, inline, action, children }: FieldProps) {
   const id = useId();
   return (
-    <div className="wb-field" data-inline={inline}>
-      <div className="wb-field-head">
+    <div className="safe-wb-field" data-inline={inline}>
+      <div className="safe-wb-field-head">
         <label htmlFor={id}>{label}</label>
         {edited && <Badge>{t("unsaved")}</Badge>}
         {action}
       </div>
       {children({ id, "aria-describedby": `${id}-notes`, "aria-invalid": !!problem })}
-      <div id={`${id}-notes`} className="wb-field-notes">
+      <div id={`${id}-notes`} className="safe-wb-field-notes">
         <Failure text={problem} />
-        {help && <p className="wb-hint">{help}</p>}
+        {help && <p className="safe-wb-hint">{help}</p>}
       </div>
     </div>
   );
@@ -52,7 +52,7 @@ export function Switch({ value, onChange, ...control }: ValueProps<boolean>) {
       {...control}
       type="button"
       role="switch"
-      className="wb-switch"
+      className="safe-wb-switch"
       aria-checked={value}
       onClick={() => onChange(!value)}
     />
@@ -66,7 +66,7 @@ export function Choice({
   ...control
 }: ValueProps<string> & { options: [value: string, label: string][]; "aria-label"?: string }) {
   return (
-    <select {...control} className="wb-input" value={value} onChange={(event) => onChange(event.target.value)}>
+    <select {...control} className="safe-wb-input" value={value} onChange={(event) => onChange(event.target.value)}>
       {options.map(([option, label]) => (
         <option key={option} value={option}>
           {label}
@@ -85,7 +85,7 @@ interface TextProps extends ValueProps<string> {
 export function TextBox({ kind = "text", onChange, ...rest }: TextProps) {
   const props = {
     ...rest,
-    className: "wb-input",
+    className: "safe-wb-input",
     spellCheck: false,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
@@ -123,10 +123,10 @@ export function StagedForm<Value>({ label, draft, onSave, onCancel, children }: 
       }}
     >
       <div>{children}</div>
-      <div className="wb-form-foot" data-dirty={draft.dirty}>
-        <div className="wb-grow" role="status">
+      <div className="safe-wb-form-foot" data-dirty={draft.dirty}>
+        <div className="safe-wb-grow" role="status">
           <Failure text={refused ? t("refused") : failure} />
-          {status === "saved" && <span className="wb-hint">{t("saved")}</span>}
+          {status === "saved" && <span className="safe-wb-hint">{t("saved")}</span>}
         </div>
         <Button variant="outline" size="sm" disabled={!onCancel && !draft.dirty} onClick={onCancel ?? draft.discard}>
           {t(onCancel ? "cancel" : "discard")}
@@ -150,7 +150,7 @@ interface AskProps {
 export function Ask({ submit, disabled, onSubmit, children }: AskProps) {
   return (
     <form
-      className="wb-line"
+      className="safe-wb-line"
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();

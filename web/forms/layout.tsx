@@ -8,9 +8,9 @@ import { t } from "./words";
 
 export function Page({ title, intro, children }: { title: string; intro: string; children: ReactNode }) {
   return (
-    <div className="wb-page">
+    <div className="safe-wb-page">
       <h2>{title}</h2>
-      <p className="wb-intro">{intro}</p>
+      <p className="safe-wb-intro">{intro}</p>
       {children}
     </div>
   );
@@ -18,9 +18,9 @@ export function Page({ title, intro, children }: { title: string; intro: string;
 
 export function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
-    <section className="wb-section" aria-label={title}>
-      <div className="wb-line">
-        <h3 className="wb-grow">{title}</h3>
+    <section className="safe-wb-section" aria-label={title}>
+      <div className="safe-wb-line">
+        <h3 className="safe-wb-grow">{title}</h3>
         {action}
       </div>
       {children}
@@ -29,12 +29,12 @@ export function Section({ title, action, children }: { title: string; action?: R
 }
 
 export function Badge({ children }: { children: ReactNode }) {
-  return <span className="wb-badge">{children}</span>;
+  return <span className="safe-wb-badge">{children}</span>;
 }
 
 export function Failure({ text }: { text?: string }) {
   return text ? (
-    <p className="wb-failure" role="alert">
+    <p className="safe-wb-failure" role="alert">
       {text}
     </p>
   ) : null;
@@ -45,14 +45,14 @@ export type Tone = "done" | "warning" | "error";
 /** A result, with a coloured dot and any details below it. */
 export function Verdict({ tone, text, details = [] }: { tone: Tone; text: string; details?: (string | undefined)[] }) {
   return (
-    <div className="wb-verdict" data-tone={tone}>
+    <div className="safe-wb-verdict" data-tone={tone}>
       <StateDot state={tone} />
-      <div className="wb-grow">
+      <div className="safe-wb-grow">
         {text}
         {details.map(
           (detail) =>
             detail && (
-              <p key={detail} className="wb-hint">
+              <p key={detail} className="safe-wb-hint">
                 {detail}
               </p>
             ),
@@ -67,14 +67,14 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children(data:
   return (
     <>
       {query.error && (
-        <div className="wb-line">
+        <div className="safe-wb-line">
           <Failure text={query.error} />
           <Button variant="outline" size="sm" onClick={query.reload}>
             {t("retry")}
           </Button>
         </div>
       )}
-      {query.data !== undefined ? children(query.data) : !query.error && <p className="wb-hint">{t("loading")}</p>}
+      {query.data !== undefined ? children(query.data) : !query.error && <p className="safe-wb-hint">{t("loading")}</p>}
     </>
   );
 }
@@ -90,10 +90,10 @@ interface ListProps<Item> {
 
 export function List<Item>({ items, keyOf, empty, children }: ListProps<Item>) {
   const [shown, setShown] = useState(ROWS_AT_ONCE);
-  if (items.length === 0) return empty ? <p className="wb-hint wb-none">{empty}</p> : null;
+  if (items.length === 0) return empty ? <p className="safe-wb-hint safe-wb-none">{empty}</p> : null;
   return (
     <>
-      <ul className="wb-list">
+      <ul className="safe-wb-list">
         {items.slice(0, shown).map((item, index) => (
           <li key={keyOf(item, index)}>{children(item)}</li>
         ))}
@@ -110,10 +110,10 @@ export function List<Item>({ items, keyOf, empty, children }: ListProps<Item>) {
 /** A list's row: a name over its details, and then what can be done with it. */
 export function Row({ name, detail, children }: { name: ReactNode; detail?: ReactNode; children?: ReactNode }) {
   return (
-    <div className="wb-line wb-entry">
-      <div className="wb-grow">
-        <div className="wb-entry-name">{name}</div>
-        {detail && <div className="wb-hint">{detail}</div>}
+    <div className="safe-wb-line safe-wb-entry">
+      <div className="safe-wb-grow">
+        <div className="safe-wb-entry-name">{name}</div>
+        {detail && <div className="safe-wb-hint">{detail}</div>}
       </div>
       {children}
     </div>
@@ -136,8 +136,8 @@ export function ConfirmButton({ label, question, onConfirm }: ConfirmProps) {
         {label}
       </Button>
       {asking && (
-        <div className="wb-line wb-confirm" role="alertdialog" aria-labelledby={id}>
-          <span id={id} className="wb-grow">
+        <div className="safe-wb-line safe-wb-confirm" role="alertdialog" aria-labelledby={id}>
+          <span id={id} className="safe-wb-grow">
             {question}
           </span>
           <Button size="sm" autoFocus onClick={() => setAsking(false)}>
@@ -146,7 +146,7 @@ export function ConfirmButton({ label, question, onConfirm }: ConfirmProps) {
           <Button
             variant="outline"
             size="sm"
-            className="wb-danger"
+            className="safe-wb-danger"
             onClick={() => {
               setAsking(false);
               onConfirm();

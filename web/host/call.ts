@@ -17,7 +17,7 @@ export function messageOf(error: unknown) {
 }
 
 async function call<Result>(name: string, payload: object, signal?: AbortSignal) {
-  const reply = await dsh.connection.rpc.call("/workbench", name, payload, signal);
+  const reply = await dsh.connection.rpc.call("/dsh-safe-workbench", name, payload, signal);
   if (!reply.ok) throw new CallError(reply.error.message);
   const { result, error } = reply.value as { result: Result; error?: { message: string; code?: string } };
   if (error) throw new CallError(error.message, error.code);

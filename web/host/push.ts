@@ -41,7 +41,7 @@ async function stayConnected(signal: AbortSignal) {
 /** Settles when the socket has closed. */
 async function listen(signal: AbortSignal) {
   const ticket = await getTicket(null, signal);
-  const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/workbench-push?ticket=${ticket}`);
+  const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/dsh-safe-workbench-push?ticket=${ticket}`);
   const close = () => socket.close();
   signal.addEventListener("abort", close);
   socket.onmessage = (message) => {

@@ -56,7 +56,7 @@ export function Folders({ folders, onChange }: { folders: Folder[]; onChange(): 
       </List>
       <Ask submit={t("add")} disabled={work.busy || !path.trim()} onSubmit={() => run(add)}>
         <TextBox aria-label={t("path")} placeholder={t("path")} value={path} onChange={setPath} />
-        <span className="wb-kb-encoding" title={t("encoding")}>
+        <span className="safe-wb-kb-encoding" title={t("encoding")}>
           <Choice
             aria-label={t("encoding")}
             value={encoding}
@@ -68,7 +68,7 @@ export function Folders({ folders, onChange }: { folders: Folder[]; onChange(): 
       <Failure text={work.error} />
       {work.busy && <ProgressBar />}
       {work.result && (
-        <p className="wb-hint" role="status">
+        <p className="safe-wb-hint" role="status">
           {t("report", {
             indexed: work.result.indexed,
             unchanged: work.result.unchanged,
@@ -87,7 +87,7 @@ function ProgressBar() {
   return (
     <div>
       <progress aria-label={text} value={total ? done / total : undefined} />
-      <p className="wb-hint">{text}</p>
+      <p className="safe-wb-hint">{text}</p>
     </div>
   );
 }

@@ -47,10 +47,10 @@ export default function KnowledgePage() {
 
 function Statistics(overview: Overview) {
   return (
-    <dl className="wb-kb-figures">
+    <dl className="safe-wb-kb-figures">
       {(["files", "pages", "chunks", "bytes"] as const).map((name) => (
         <div key={name}>
-          <dt className="wb-hint">{t(name)}</dt>
+          <dt className="safe-wb-hint">{t(name)}</dt>
           <dd>{(name === "bytes" ? formatBytes : formatCount)(overview[name])}</dd>
         </div>
       ))}
@@ -75,7 +75,7 @@ function Search() {
                 name={[...new Set([title, heading])].filter(Boolean).join(" › ")}
                 detail={source.includes("://") ? source : `${source}:${start_line}`}
               />
-              <p className="wb-kb-snippet">{snippet}</p>
+              <p className="safe-wb-kb-snippet">{snippet}</p>
             </>
           )}
         </List>

@@ -79,7 +79,7 @@ export default function NotifyPage() {
     <Page title={t("title")} intro={t("intro")}>
       <SettingsForm group="notify" label={t("title")} />
       <Section title={t("test")} action={send}>
-        {dirty && <p className="wb-hint">{t("saveFirst")}</p>}
+        {dirty && <p className="safe-wb-hint">{t("saveFirst")}</p>}
         <Failure text={test.error} />
         <List items={test.result ?? []} keyOf={({ channel }) => channel}>
           {({ channel, status, detail }) => (
@@ -91,7 +91,7 @@ export default function NotifyPage() {
           )}
         </List>
         <Loaded query={last}>
-          {(delivery) => (delivery ? <LastDelivery {...delivery} /> : <p className="wb-hint">{t("never")}</p>)}
+          {(delivery) => (delivery ? <LastDelivery {...delivery} /> : <p className="safe-wb-hint">{t("never")}</p>)}
         </Loaded>
       </Section>
       <div ref={end} />

@@ -49,7 +49,7 @@ export function reportPresence(ctx: Context) {
       whenLinked(report),
       ctx.locale.subscribe(() => report()),
       subscribe("notify/sound", () =>
-        play().catch((error) => console.warn("dsh-workbench cannot play a sound:", error)),
+        play().catch((error) => console.warn("dsh-safe-workbench cannot play a sound:", error)),
       ),
     ];
     return () => {

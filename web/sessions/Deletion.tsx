@@ -26,7 +26,7 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
   }
   return (
     <Section title={t("question", { n: sessions.length })}>
-      <p className="wb-intro">{t("kept")}</p>
+      <p className="safe-wb-intro">{t("kept")}</p>
       {pending.length > 0 && (
         <Verdict tone="warning" text={t("warning", { n: pending.length })} details={[t("stayPending")]} />
       )}
@@ -39,10 +39,10 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
           </Row>
         )}
       </List>
-      <div className="wb-form-foot" data-dirty>
-        <div className="wb-grow">
+      <div className="safe-wb-form-foot" data-dirty>
+        <div className="safe-wb-grow">
           <Failure text={deletion.error} />
-          {waiting && <span className="wb-hint">{formWords("working")}</span>}
+          {waiting && <span className="safe-wb-hint">{formWords("working")}</span>}
         </div>
         <Button variant="outline" size="sm" autoFocus disabled={deletion.busy} onClick={() => onDone([])}>
           {formWords("cancel")}
@@ -50,7 +50,7 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
         <Button
           variant="outline"
           size="sm"
-          className="wb-danger"
+          className="safe-wb-danger"
           disabled={waiting}
           onClick={() => deletion.run(confirm)}
         >

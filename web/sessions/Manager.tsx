@@ -53,7 +53,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
   const allTicked = idle.length > 0 && selection.length === idle.length;
   return (
     <>
-      <div className="wb-line">
+      <div className="safe-wb-line">
         <Choice
           aria-label={t("workspace")}
           value={workspace}
@@ -62,8 +62,8 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
         />
         <TextBox aria-label={t("filter")} placeholder={t("filter")} value={filter} onChange={setFilter} />
       </div>
-      <div className="wb-line wb-select-bar">
-        <label className="wb-line">
+      <div className="safe-wb-line safe-wb-select-bar">
+        <label className="safe-wb-line">
           <input
             type="checkbox"
             disabled={idle.length === 0}
@@ -72,11 +72,13 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
           />
           {t("all")}
         </label>
-        <span className="wb-grow wb-hint">{selection.length > 0 && t("selected", { n: selection.length })}</span>
+        <span className="safe-wb-grow safe-wb-hint">
+          {selection.length > 0 && t("selected", { n: selection.length })}
+        </span>
         <Button
           variant="outline"
           size="sm"
-          className="wb-danger"
+          className="safe-wb-danger"
           disabled={selection.length === 0}
           onClick={() => setDoomed(selection)}
         >
@@ -88,8 +90,8 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
       <Outcomes action="restored" results={unarchiving.result} />
       <List items={shown} keyOf={({ id }) => id} empty={t("none")}>
         {({ id, displayTitle, running, updatedAt }) => (
-          <div className="wb-line wb-session">
-            <label className="wb-line wb-grow">
+          <div className="safe-wb-line safe-wb-session">
+            <label className="safe-wb-line safe-wb-grow">
               <input
                 type="checkbox"
                 disabled={running}
@@ -101,7 +103,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
             {running && <Badge>{t("running")}</Badge>}
             {archived.has(id) && <Badge>{t("archived")}</Badge>}
             {unreviewed?.[id] && <Badge>{t("unreviewed", { n: unreviewed[id] })}</Badge>}
-            <time className="wb-hint">{age(updatedAt)}</time>
+            <time className="safe-wb-hint">{age(updatedAt)}</time>
             {archived.has(id) ? (
               <Button
                 variant="outline"

@@ -15,7 +15,13 @@ export function PinButton({ sessionId }: { sessionId: string }) {
   const pinned = useStore(shelf).pins.includes(sessionId);
   const label = t(pinned ? "unpin" : "pin");
   return (
-    <button type="button" className="wb-pin" aria-label={label} title={label} onClick={() => pin(sessionId, !pinned)}>
+    <button
+      type="button"
+      className="safe-wb-pin"
+      aria-label={label}
+      title={label}
+      onClick={() => pin(sessionId, !pinned)}
+    >
       <svg
         width="16"
         height="16"
@@ -51,7 +57,7 @@ export function PinnedList({ useSessions, useWorkspaces }: SlotProps) {
   const sessions = pins.flatMap((id) => (archived.includes(id) ? [] : (byId[id] ?? []))).sort(byActivity);
   if (sessions.length === 0) return null;
   return (
-    <nav className="wb-pinned" aria-label={t("pinned")}>
+    <nav className="safe-wb-pinned" aria-label={t("pinned")}>
       <h2>{t("pinned")}</h2>
       <ul>
         {sessions.map(({ id, displayTitle, cwd, running, updatedAt }) => (

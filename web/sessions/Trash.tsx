@@ -28,9 +28,9 @@ export function Trash() {
   );
   return (
     <>
-      <p className="wb-intro">{t("trashIntro", { dir: trashDir })}</p>
+      <p className="safe-wb-intro">{t("trashIntro", { dir: trashDir })}</p>
       {trash.length > 0 && (
-        <div className="wb-line">
+        <div className="safe-wb-line">
           <TextBox aria-label={t("filter")} placeholder={t("filter")} value={filter} onChange={setFilter} />
           {button(t(shown.length < trash.length ? "restoreShown" : "restoreAll", { n: shown.length }), shown)}
         </div>

@@ -29,7 +29,7 @@ const doctor = method<null, Finding[]>("doctor");
 
 export default function PluginTab() {
   return (
-    <div className="wb-page">
+    <div className="safe-wb-page">
       <Card name="shell">
         <Shell />
       </Card>
@@ -53,16 +53,16 @@ function Card({ name, children }: { name: "shell" | "review" | "files" | "remote
   const [open, setOpen] = useState(false);
   const { dirty } = useSettingsDraft(name);
   return (
-    <section className="wb-card" aria-label={t(name)} data-open={open}>
-      <button type="button" className="wb-line" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <span className="wb-grow">
+    <section className="safe-wb-card" aria-label={t(name)} data-open={open}>
+      <button type="button" className="safe-wb-line" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <span className="safe-wb-grow">
           <strong>{t(name)}</strong>
-          <span className="wb-intro">{t(`${name}Intro`)}</span>
+          <span className="safe-wb-intro">{t(`${name}Intro`)}</span>
         </span>
         {dirty && <Badge>{formWords("unsaved")}</Badge>}
         <IconChevronDownOutline14 />
       </button>
-      {open && <div className="wb-card-body">{children}</div>}
+      {open && <div className="safe-wb-card-body">{children}</div>}
     </section>
   );
 }

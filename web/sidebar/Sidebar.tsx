@@ -17,8 +17,8 @@ const t = dictionary({ forge: ["Git credentials", "Git 凭据"] });
 
 export function mountSidebar(ctx: Context) {
   followShelf(ctx);
-  addToSlot({ name: "sidebar.footer.action", id: "workbench" }, Sidebar);
-  addToSlot({ name: "conversation.session.header.utilities", id: "workbench-pin", order: -1 }, HeaderPin);
+  addToSlot({ name: "sidebar.footer.action", id: "dsh-safe-workbench" }, Sidebar);
+  addToSlot({ name: "conversation.session.header.utilities", id: "dsh-safe-workbench-pin", order: -1 }, HeaderPin);
 }
 
 function Sidebar({ wide, ...slot }: SlotProps & { wide: boolean }) {
@@ -26,7 +26,7 @@ function Sidebar({ wide, ...slot }: SlotProps & { wide: boolean }) {
   const sessionId = slot.useSessions(({ current }) => current);
   const close = () => setDialog(undefined);
   return (
-    <div className="wb-sidebar" data-wide={wide}>
+    <div className="safe-wb-sidebar" data-wide={wide}>
       {wide && <PinnedList {...slot} />}
       <Entry
         wide={wide}
@@ -45,7 +45,7 @@ function Sidebar({ wide, ...slot }: SlotProps & { wide: boolean }) {
 
 function Entry({ wide, Glyph, label, onClick }: { wide: boolean; Glyph: Icon; label: string; onClick(): void }) {
   const button = (
-    <button type="button" className="wb-sidebar-entry" aria-label={label} aria-haspopup="dialog" onClick={onClick}>
+    <button type="button" className="safe-wb-sidebar-entry" aria-label={label} aria-haspopup="dialog" onClick={onClick}>
       <Glyph size={wide ? 16 : 18} />
       {wide && label}
     </button>

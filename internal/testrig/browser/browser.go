@@ -9,7 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 // A Browser is one headless Chromium.

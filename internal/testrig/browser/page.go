@@ -9,8 +9,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 // patience is how long a page may take to get into a state.

@@ -31,7 +31,7 @@ func Binary() string { return Path("bin", Executable("dsh-plugin")) }
 
 // Bundle is what `make pack` gives.
 func Bundle() (string, error) {
-	bundles, _ := filepath.Glob(Path("dist", "dsh-workbench-*.tgz"))
+	bundles, _ := filepath.Glob(Path("dist", "dsh-safe-workbench-*.tgz"))
 	if len(bundles) != 1 {
 		return "", fmt.Errorf("found %d bundles in dist/: run `make pack`", len(bundles))
 	}

@@ -10,9 +10,9 @@ import (
 	"os/exec"
 	"sync"
 
-	"dsh-workbench/internal/app"
-	"dsh-workbench/internal/rpc"
-	"dsh-workbench/pkg/session"
+	"dsh-safe-workbench/internal/app"
+	"dsh-safe-workbench/internal/rpc"
+	"dsh-safe-workbench/pkg/session"
 )
 
 // ErrStopped reports that the server ended before it answered.

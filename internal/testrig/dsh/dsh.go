@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"time"
 
-	"dsh-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/checkout"
 )
 
 const stopPatience = 10 * time.Second
@@ -47,7 +47,7 @@ func (h Harness) Install(ctx context.Context, profile, bundle string) error {
 
 // Installed names a file of the plugin as a profile has it.
 func (h Harness) Installed(profile string, name ...string) string {
-	return filepath.Join(h.Home, "profiles", profile, "node_modules", "dsh-workbench", filepath.Join(name...))
+	return filepath.Join(h.Home, "profiles", profile, "node_modules", "dsh-safe-workbench", filepath.Join(name...))
 }
 
 // SkipWelcome spares the page its first-run notice.

@@ -20,7 +20,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig"
 )
 
 // The user, who owns every repository.

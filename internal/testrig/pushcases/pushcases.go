@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig"
 )
 
 // Granted is the one host that the labels allow.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig"
 )
 
 // New starts a server that lasts as long as the test. Without sshd the test

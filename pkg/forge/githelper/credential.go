@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 // How long the user's own programs may take. Longer means that they are
@@ -60,9 +60,9 @@ func (h helper) get(ctx context.Context, raw []byte, fields map[string]string) e
 	credential, err := h.client.Credential(ctx, q)
 	switch {
 	case err != nil:
-		fmt.Fprintln(os.Stderr, "dsh-workbench: no token is available:", err)
+		fmt.Fprintln(os.Stderr, "dsh-safe-workbench: no token is available:", err)
 	case credential.Refusal != "":
-		fmt.Fprintln(os.Stderr, "dsh-workbench:", credential.Refusal)
+		fmt.Fprintln(os.Stderr, "dsh-safe-workbench:", credential.Refusal)
 		_, err = fmt.Println("quit=1")
 		return err
 	case credential.Token != "":

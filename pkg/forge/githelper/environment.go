@@ -14,9 +14,9 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-workbench/pkg/forge"
-	"dsh-workbench/pkg/forge/socket"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge/socket"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // dsh keeps from its shells any name that starts with DSH_ or holds KEY,

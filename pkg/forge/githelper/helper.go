@@ -20,10 +20,10 @@ import (
 	"strings"
 	"syscall"
 
-	"dsh-workbench/pkg/forge"
-	"dsh-workbench/pkg/forge/socket"
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge/socket"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // The names under which git starts us.
@@ -60,7 +60,7 @@ func Run(args []string) (exitCode int, isHelper bool) {
 		return max(exit.ExitCode(), 1), true
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "dsh-workbench:", err)
+		fmt.Fprintln(os.Stderr, "dsh-safe-workbench:", err)
 		return exitFatal, true
 	}
 	return 0, true

@@ -6,9 +6,9 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"dsh-workbench/pkg/policy"
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // lfs stands before Git LFS, which makes its own HTTP requests.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // sourcesFile, in a folder of links, names git's real folder and our executable.

@@ -12,7 +12,7 @@ import (
 	"os/exec"
 	"strings"
 
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 const daemonPort = "9418"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // First arguments that say which command we stand before, when it is not our namesake on PATH.

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // wrapSSH puts us before an ssh command of the user's that git would not find

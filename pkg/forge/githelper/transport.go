@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 // transport stands before one of git's HTTP transports. That sends nothing

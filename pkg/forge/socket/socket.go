@@ -22,7 +22,7 @@ import (
 	"syscall"
 	"time"
 
-	"dsh-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge"
 )
 
 const (

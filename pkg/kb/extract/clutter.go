@@ -7,7 +7,7 @@ import (
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
-	"dsh-workbench/pkg/kb/terms"
+	"dsh-safe-workbench/pkg/kb/terms"
 )
 
 // Words that, in a class or id, name something other than the content. A pair of words is written as one.

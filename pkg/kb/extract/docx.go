@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"dsh-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/chunk"
 )
 
 // maxPartBytes limits one unpacked XML part, whose markup far outweighs its text.

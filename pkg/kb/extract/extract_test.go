@@ -9,8 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"dsh-workbench/internal/testrig/documents"
-	"dsh-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/internal/testrig/documents"
+	"dsh-safe-workbench/pkg/kb/chunk"
 )
 
 const gbkDatabase = "\xca\xfd\xbe\xdd\xbf\xe2" // 数据库

@@ -11,7 +11,7 @@ import (
 	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 
-	"dsh-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/chunk"
 )
 
 // maxTags bounds the memory of a parsed page.

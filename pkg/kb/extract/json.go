@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"dsh-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/chunk"
 )
 
 var jsonEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4})+|\\.`) })

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
-	"dsh-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/chunk"
 )
 
 // MaxTextBytes limits the text of one document. Far more than a long book

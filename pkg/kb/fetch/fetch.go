@@ -89,7 +89,7 @@ func download(ctx context.Context, through *transport, address *url.URL, maxByte
 	if err != nil {
 		return Response{}, err
 	}
-	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; dsh-workbench)")
+	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; dsh-safe-workbench)")
 	request.Header.Set("Accept", "text/html, text/markdown, text/plain, application/pdf, */*;q=0.5")
 	client := http.Client{Transport: through, CheckRedirect: checkRedirect}
 	response, err := client.Do(request)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/kb/terms"
+	"dsh-safe-workbench/pkg/kb/terms"
 )
 
 // Rough memory cost of a map entry and what it points to, for Size.

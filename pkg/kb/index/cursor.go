@@ -8,7 +8,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"dsh-workbench/pkg/kb/packed"
+	"dsh-safe-workbench/pkg/kb/packed"
 )
 
 // A cursor stands at one term of a segment.

@@ -13,7 +13,7 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 // Schema creates the index's tables. The owner of the database runs it in a migration.

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/store"
+	"dsh-safe-workbench/internal/store"
 )
 
 // A fixture is an index, and the same documents as plain words.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sort"
 
-	"dsh-workbench/internal/store"
-	"dsh-workbench/pkg/kb/packed"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/packed"
 )
 
 // BM25's parameters: how soon repeats of a term stop counting, and how much a chunk's length does.

@@ -8,7 +8,7 @@ import (
 	"sort"
 	"sync/atomic"
 
-	"dsh-workbench/pkg/kb/packed"
+	"dsh-safe-workbench/pkg/kb/packed"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/extract"
 )
 
 // timeLimit is for one file, and covers compiling PDFium on a slow machine.

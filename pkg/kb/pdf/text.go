@@ -15,8 +15,8 @@ import (
 	"github.com/klippa-app/go-pdfium/responses"
 	"golang.org/x/sync/errgroup"
 
-	"dsh-workbench/pkg/kb/chunk"
-	"dsh-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/extract"
 )
 
 // An instance of PDFium uses one core, so several share the pages of a long file.

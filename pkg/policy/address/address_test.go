@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 // "" is a local path, and "?" an error.

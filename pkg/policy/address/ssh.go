@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // sshValued lists the options of OpenSSH's client that take a value.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 func TestParse(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // A scope is a level of git's configuration; later ones win.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // An Action is what a command would do with an address.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // lfs plays "git lfs push" and its hook, whose uploads need not go to the remote's host.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/address"
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 func (g *invocation) push(args []string) shell.Status {

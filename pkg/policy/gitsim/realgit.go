@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 const (

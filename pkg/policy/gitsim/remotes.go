@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // rewrite applies the longest url.<base>.<rule> that matches.

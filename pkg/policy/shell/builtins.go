@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // builtin runs the commands that act on the shell itself, and hands on the rest.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 func (r *runner) changeFiles(w *world, name string, args []string) Status {

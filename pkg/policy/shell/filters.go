@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 func (r *runner) lines(s string) []string {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // windowsShell runs pwsh -Command and cmd /c. For literal commands the two

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // inTurn starts the commands one after another.

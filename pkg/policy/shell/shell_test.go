@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/policy/shell"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // A stage has a program, probe, that notes its folder and arguments, and one,

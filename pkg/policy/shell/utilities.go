@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // utility plays the small programs that commands use to build a directory

@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // Keys of the variable journal that no variable can have.

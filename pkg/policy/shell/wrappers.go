@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"dsh-workbench/pkg/policy/argv"
+	"dsh-safe-workbench/pkg/policy/argv"
 )
 
 // exec starts a program: one that runs other commands, a small utility whose

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
 )
 
 // configs may include DIR/extra.conf and "DIR/with space/*".

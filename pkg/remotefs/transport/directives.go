@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"dsh-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
 )
 
 // honoured are the directives that the built-in client acts on.

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
-	"dsh-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
 )
 
 // The markers of known_hosts lines.

@@ -17,10 +17,10 @@ import (
 
 	"github.com/pkg/sftp"
 
-	"dsh-workbench/internal/testrig"
-	"dsh-workbench/internal/testrig/sshd"
-	"dsh-workbench/pkg/remotefs/sshconfig"
-	"dsh-workbench/pkg/remotefs/transport"
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/transport"
 )
 
 var clients = []string{transport.OpenSSH, transport.Builtin}

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
 )
 
 // The clients that Target.Client can name. Any other value picks OpenSSH when

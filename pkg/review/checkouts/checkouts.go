@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"dsh-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/gitrepo"
 )
 
 const (

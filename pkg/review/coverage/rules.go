@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // markedFolders have names that people also use for source, so they are left

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/gitrepo"
 )
 
 // Tracked remembers each repository's files until its index changes.

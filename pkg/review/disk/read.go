@@ -12,8 +12,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 // A file that keeps changing size is taken as it is on the last try.

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 // FineTick and coarseTick bound a clock's step. A file changed twice within one tick of its file system's clock keeps its

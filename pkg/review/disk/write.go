@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/content"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
 )
 
 // ErrChanged reports a path that no longer holds what was to be replaced.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // Larger texts are decided on as a whole, as binaries are.

@@ -9,8 +9,8 @@ import (
 	"sort"
 	"strings"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/weave"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/weave"
 )
 
 // An Author is the call that made a change.

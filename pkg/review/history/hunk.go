@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"dsh-workbench/pkg/review/weave"
+	"dsh-safe-workbench/pkg/review/weave"
 )
 
 // A HunkKind says what a Hunk covers.

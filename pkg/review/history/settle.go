@@ -3,7 +3,7 @@ package history
 import (
 	"slices"
 
-	"dsh-workbench/pkg/review/weave"
+	"dsh-safe-workbench/pkg/review/weave"
 )
 
 func (h *History) accept(selected weave.Filter, decision int64) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"dsh-workbench/pkg/review/weave"
+	"dsh-safe-workbench/pkg/review/weave"
 )
 
 // A View is what some of a history's steps still change.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"dsh-workbench/internal/paths"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // A server started as `python app.py` names the very file that the user goes on

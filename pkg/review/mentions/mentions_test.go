@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 func TestRunningAFileDoesNotNameIt(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"dsh-workbench/pkg/gitrepo"
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 const (

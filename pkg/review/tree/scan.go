@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // A Finding is a path whose entry may be out of date.

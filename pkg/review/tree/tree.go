@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"dsh-workbench/pkg/review/content"
-	"dsh-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 )
 
 // An Entry is what was last seen at a path. The zero Entry is nothing.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"dsh-workbench/pkg/textdiff"
+	"dsh-safe-workbench/pkg/textdiff"
 )
 
 // In these tests a space stands for a newline.

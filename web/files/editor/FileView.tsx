@@ -41,11 +41,11 @@ export default function FileView({ buffer, step }: Props) {
   const rendered = canRender && !(source ?? (length === 0 || length > MAX_RENDERED_CHARS));
   return (
     <>
-      <div className="wb-toolbar">
-        <span className="wb-path" title={buffer.path}>
+      <div className="safe-wb-toolbar">
+        <span className="safe-wb-path" title={buffer.path}>
           {buffer.path}
         </span>
-        <span className="wb-format">{file.format}</span>
+        <span className="safe-wb-format">{file.format}</span>
         {canRender && <ModeSwitch buffer={buffer} rendered={rendered} />}
         {unsaved && (
           <Button size="sm" variant="outline" title={`${MOD}S`} onClick={() => buffer.save()}>
@@ -53,7 +53,7 @@ export default function FileView({ buffer, step }: Props) {
           </Button>
         )}
         {own.length + others.length > 0 && (
-          <span className="wb-group">
+          <span className="safe-wb-group">
             <IconButton icon={IconChevronUpOutline14} label={t("previous")} keys="Shift+F7" onClick={() => step(-1)} />
             <IconButton icon={IconChevronDownOutline14} label={t("next")} keys="F7" onClick={() => step(1)} />
           </span>
@@ -64,7 +64,7 @@ export default function FileView({ buffer, step }: Props) {
       {file.rescued.length > 0 && <Rescue buffer={buffer} file={file} />}
       {hasText && <Remark file={file} />}
       {!hasText ? (
-        <p className="wb-empty">{t(file.limit ?? "binary")}</p>
+        <p className="safe-wb-empty">{t(file.limit ?? "binary")}</p>
       ) : rendered ? (
         <Rendered buffer={buffer} />
       ) : (
@@ -76,7 +76,7 @@ export default function FileView({ buffer, step }: Props) {
 
 function ModeSwitch({ buffer, rendered }: { buffer: Buffer; rendered: boolean }) {
   return (
-    <span className="wb-group">
+    <span className="safe-wb-group">
       <Pill active={rendered} aria-pressed={rendered} onClick={() => buffer.status.patch({ source: false })}>
         {t("preview")}
       </Pill>
@@ -95,7 +95,7 @@ function Verdicts({ buffer: { workspace }, file: { changes } }: { buffer: Buffer
   const refusal = changes.every(({ restorable }) => restorable) ? {} : { disabled: true, title: t("noCopy") };
   const restores = changes[0].status === "deleted" || (changes[0].binary && changes[0].status === "modified");
   return (
-    <span className="wb-group">
+    <span className="safe-wb-group">
       {changes.some(({ uncertain }) => uncertain) && <UncertainTag />}
       <Counts changes={changes} />
       <IconButton
@@ -126,7 +126,7 @@ function Rescue({ buffer, file }: { buffer: Buffer; file: File }) {
   const [rescue] = file.rescued;
   const show = async () => {
     const text = await buffer.rescuedText(rescue);
-    const body = <textarea className="wb-rescued" readOnly aria-label={t("mineTitle")} value={text} />;
+    const body = <textarea className="safe-wb-rescued" readOnly aria-label={t("mineTitle")} value={text} />;
     const { choice } = await ask({
       title: t("mineTitle"),
       body,
@@ -165,7 +165,7 @@ function Source({ buffer }: { buffer: Buffer }) {
   useLayoutEffect(() => (ref.current ? editor.attach(ref.current) : undefined), [editor]);
   useEffect(() => editor.speak(language), [editor, language]);
   useFocusRequest(buffer, () => editor.view.focus());
-  return <div ref={ref} className="wb-editor" />;
+  return <div ref={ref} className="safe-wb-editor" />;
 }
 
 function Rendered({ buffer }: { buffer: Buffer }) {
@@ -174,7 +174,7 @@ function Rendered({ buffer }: { buffer: Buffer }) {
   const labels = useMemo(() => ({ copyLabel, copiedLabel }), [copyLabel, copiedLabel]);
   useFocusRequest(buffer, () => ref.current?.focus());
   return (
-    <article ref={ref} className="wb-rendered" tabIndex={-1}>
+    <article ref={ref} className="safe-wb-rendered" tabIndex={-1}>
       <MarkdownText text={buffer.editor.view.state.doc.toString()} codeLabels={labels} />
     </article>
   );

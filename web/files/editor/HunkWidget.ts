@@ -46,7 +46,7 @@ export class HunkWidget extends WidgetType {
   }
 
   toDOM() {
-    const dom = element("div", "wb-hunk");
+    const dom = element("div", "safe-wb-hunk");
     if (this.hunk.id) dom.append(this.#buttons());
     const lines = this.#oldLines();
     if (lines.length > LINES_PER_PIECE && !this.hunk.oldMarks) dom.append(...pieces(lines));
@@ -59,10 +59,10 @@ export class HunkWidget extends WidgetType {
     const button = (label: string, title: string, onclick: () => void) =>
       Object.assign(element("button", "", label), { type: "button", title, onclick });
     const tag = (word: "uncertain" | "overlap") =>
-      hunk[word] ? Object.assign(element("span", "wb-tag", t(word)), { title: t(`${word}Why`) }) : "";
+      hunk[word] ? Object.assign(element("span", "safe-wb-tag", t(word)), { title: t(`${word}Why`) }) : "";
     return element(
       "div",
-      "wb-hunk-buttons",
+      "safe-wb-hunk-buttons",
       button(t("accept"), `${MOD}Alt+Y`, () => act(hunk, "accept")),
       button(t("reject"), `${MOD}Alt+N`, () => act(hunk, "reject")),
       button(t("rejectWhy"), "", () => act(hunk, "reject", true)),
@@ -73,10 +73,10 @@ export class HunkWidget extends WidgetType {
 
   #markedText() {
     const { old, oldMarks = [] } = this.hunk;
-    const text = element("div", "wb-removed");
+    const text = element("div", "safe-wb-removed");
     let done = 0;
     for (const [from, to] of oldMarks) {
-      text.append(old.slice(done, from), element("span", "wb-words", old.slice(from, to)));
+      text.append(old.slice(done, from), element("span", "safe-wb-words", old.slice(from, to)));
       done = to;
     }
     text.append(old.slice(done));
@@ -87,7 +87,7 @@ export class HunkWidget extends WidgetType {
 function* pieces(lines: string[]) {
   for (let first = 0; first < lines.length; first += LINES_PER_PIECE) {
     const part = lines.slice(first, first + LINES_PER_PIECE);
-    const piece = element("div", "wb-removed", part.join("\n"));
+    const piece = element("div", "safe-wb-removed", part.join("\n"));
     const width = Math.max(...part.map(({ length }) => length));
     piece.style.cssText = `content-visibility: auto; height: ${part.length * LINE_PX}px; min-width: ${width}ch`;
     yield piece;

@@ -12,8 +12,8 @@ interface Placed {
   to: number;
 }
 
-const addedLine = Decoration.line({ class: "wb-added" });
-const addedWords = Decoration.mark({ class: "wb-words" });
+const addedLine = Decoration.line({ class: "safe-wb-added" });
+const addedWords = Decoration.mark({ class: "safe-wb-words" });
 
 /** The hunks are about the saved text. */
 export const setHunks = StateEffect.define<Hunk[]>();

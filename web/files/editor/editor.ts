@@ -107,7 +107,7 @@ export class Editor {
   /** Shows a file's hunks, and makes it read-only if it has a limit. */
   dress(file: File) {
     if (file.limit === "elsewhere") void this.#highlightAs("change.diff");
-    const deleted = file.limit === "missing" ? "wb-deleted" : "";
+    const deleted = file.limit === "missing" ? "safe-wb-deleted" : "";
     const extensions = [
       EditorState.readOnly.of(Boolean(file.limit)),
       EditorView.contentAttributes.of({ "aria-label": this.path, class: deleted }),

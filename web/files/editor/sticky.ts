@@ -94,7 +94,7 @@ function drawScope(view: EditorView, line: Line) {
 }
 
 class Sticky {
-  readonly dom = Object.assign(document.createElement("div"), { className: "wb-sticky", ariaHidden: "true" });
+  readonly dom = Object.assign(document.createElement("div"), { className: "safe-wb-sticky", ariaHidden: "true" });
   #drawn = "";
 
   constructor(private view: EditorView) {

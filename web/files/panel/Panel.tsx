@@ -54,13 +54,13 @@ export default function Panel(props: Props) {
     // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps a used Esc from closing the window around it
     <div
       ref={ref}
-      className="wb-panel"
+      className="safe-wb-panel"
       onKeyDown={(event) => event.defaultPrevented && event.key === "Escape" && event.stopPropagation()}
     >
       {!treeHidden && (
         <aside>
           <header>
-            <strong className="wb-path">{splitPath(props.workspace.cwd).name}</strong>
+            <strong className="safe-wb-path">{splitPath(props.workspace.cwd).name}</strong>
             <IconButton
               icon={IconSearchOutline16}
               label={t("goToFile")}
@@ -73,7 +73,7 @@ export default function Panel(props: Props) {
           <Tree desk={desk} />
         </aside>
       )}
-      <div className="wb-desk">
+      <div className="safe-wb-desk">
         <header>
           {treeHidden && toggleTree}
           <Tabs desk={desk} />
@@ -96,7 +96,7 @@ export default function Panel(props: Props) {
 
 function Shortcuts() {
   return (
-    <div className="wb-empty">
+    <div className="safe-wb-empty">
       <p>{t("nothingOpen")}</p>
       <dl>
         <dt>{t("goToFile")}</dt>

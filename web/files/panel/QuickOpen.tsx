@@ -47,13 +47,13 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
     action();
   };
   return (
-    <div className="wb-quick">
+    <div className="safe-wb-quick">
       <Input
         autoFocus
         role="combobox"
         aria-expanded
-        aria-controls="wb-found"
-        aria-activedescendant={`wb-found-${index}`}
+        aria-controls="safe-wb-found"
+        aria-activedescendant={`safe-wb-found-${index}`}
         aria-label={t("goToFile")}
         placeholder={t("goToFile")}
         icon={<IconSearchOutline16 />}
@@ -62,9 +62,9 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
         onKeyDown={onKeyDown}
         onBlur={close}
       />
-      {found?.length === 0 && <p className="wb-aside-note">{t("noMatch")}</p>}
+      {found?.length === 0 && <p className="safe-wb-aside-note">{t("noMatch")}</p>}
       <VirtualList
-        id="wb-found"
+        id="safe-wb-found"
         role="listbox"
         rows={paths}
         rowHeight={ROW_HEIGHT}
@@ -75,7 +75,7 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
           // biome-ignore lint/a11y/useKeyWithClickEvents: the field takes the keys
           <div
             key={path}
-            id={`wb-found-${at}`}
+            id={`safe-wb-found-${at}`}
             role="option"
             tabIndex={-1}
             aria-selected={at === index}

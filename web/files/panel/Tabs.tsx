@@ -5,7 +5,7 @@ import { IconButton, splitPath } from "../parts";
 import { t } from "../words";
 import type { Desk } from "./desk";
 
-const DRAG_TYPE = "application/x-workbench-tab";
+const DRAG_TYPE = "application/x-dsh-safe-workbench-tab";
 const MIDDLE_BUTTON = 1;
 const notLoaded = new Store({ unsaved: false });
 
@@ -13,7 +13,7 @@ export function Tabs({ desk }: { desk: Desk }) {
   const { tabs } = useStore(desk.layout);
   const names = tabs.map((path) => splitPath(path).name);
   return (
-    <div className="wb-tabs" role="tablist" aria-label={t("openFiles")}>
+    <div className="safe-wb-tabs" role="tablist" aria-label={t("openFiles")}>
       {tabs.map((path, index) => (
         <Tab
           key={path}
@@ -71,11 +71,11 @@ function Tab({ desk, path, index, ambiguous }: { desk: Desk; path: string; index
         if (tabs.includes(dragged)) desk.move(dragged, index);
       }}
     >
-      <span className="wb-path">
+      <span className="safe-wb-path">
         {name}
-        {ambiguous && folder && <span className="wb-folder">{splitPath(folder).name}</span>}
+        {ambiguous && folder && <span className="safe-wb-folder">{splitPath(folder).name}</span>}
       </span>
-      {unsaved && <span className="wb-dot" role="img" aria-label={t("unsaved")} />}
+      {unsaved && <span className="safe-wb-dot" role="img" aria-label={t("unsaved")} />}
       <IconButton
         icon={IconCloseOutline16}
         label={t("closePath", { path })}

@@ -17,7 +17,7 @@ export function Tree({ desk }: { desk: Desk }) {
   const selected = useStore(tree.selected);
   const index = useMemo(() => rows?.findIndex(({ path }) => path === selected) ?? -1, [rows, selected]);
   if (!rows?.length)
-    return error ? <Banner text={error} /> : rows ? <p className="wb-aside-note">{t("emptyTree")}</p> : null;
+    return error ? <Banner text={error} /> : rows ? <p className="safe-wb-aside-note">{t("emptyTree")}</p> : null;
 
   const choose = (row: Row) => {
     tree.selected.set(row.path);
@@ -41,10 +41,10 @@ export function Tree({ desk }: { desk: Desk }) {
   };
   return (
     <VirtualList
-      className="wb-tree"
+      className="safe-wb-tree"
       role="tree"
       aria-label={t("tree")}
-      aria-activedescendant={index < 0 ? undefined : `wb-row-${index}`}
+      aria-activedescendant={index < 0 ? undefined : `safe-wb-row-${index}`}
       tabIndex={0}
       rows={rows}
       rowHeight={ROW_HEIGHT}
@@ -56,7 +56,7 @@ export function Tree({ desk }: { desk: Desk }) {
         // biome-ignore lint/a11y/useFocusableInteractive: and keeps the focus, as rows come and go
         <div
           key={row.path}
-          id={`wb-row-${at}`}
+          id={`safe-wb-row-${at}`}
           role="treeitem"
           aria-level={row.depth + 1}
           aria-expanded={row.folder ? row.expanded : undefined}
@@ -68,11 +68,11 @@ export function Tree({ desk }: { desk: Desk }) {
           style={{ paddingLeft: 6 + row.depth * INDENT }}
           onClick={() => choose(row)}
         >
-          <span className="wb-twisty">
+          <span className="safe-wb-twisty">
             {row.folder && (row.expanded ? <IconChevronDownOutline14 /> : <IconChevronRightOutline14 />)}
           </span>
-          <span className="wb-path">{row.name}</span>
-          {row.badge !== "!" && row.badge && <span className="wb-letter">{row.badge}</span>}
+          <span className="safe-wb-path">{row.name}</span>
+          {row.badge !== "!" && row.badge && <span className="safe-wb-letter">{row.badge}</span>}
         </div>
       )}
     </VirtualList>
