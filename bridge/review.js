@@ -15,7 +15,7 @@ export function relayReview({ ctx, plugin, sessions }) {
     if (step.kind !== "enter") return step;
     const params = { session: agent.session.header.id };
     /** @type {string} */
-    const text = await plugin.request("review/notice", params, { timeoutMs: NOTICE_TIMEOUT_MS }).catch(() => "");
+    const text = await plugin.request("host/notice", params, { timeoutMs: NOTICE_TIMEOUT_MS }).catch(() => "");
     return text ? { ...step, messages: [notice(text, "Change review"), ...step.messages] } : step;
   });
 

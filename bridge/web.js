@@ -1,8 +1,9 @@
 // Joins the page to Go: its calls go in through dsh's checked channel, and
 // Go's notices come out over a WebSocket. Headless dsh has no part in this.
 
-import { messageOf } from "./report.js";
+import { isFromLocalPage } from "./dsh/routes.js";
 import { serveAssets } from "./web-assets.js";
+import { CALLS_PATH, serveCall } from "./web-calls.js";
 import { PushSockets } from "./web-push.js";
 import { sessionEndpoints } from "./web-sessions.js";
 
@@ -30,17 +31,13 @@ export function servePages(bridge) {
   };
 
   ctx.inject(["webServer", "connection"], (web) => {
-    web.connection.rpc.handle(
-      "/dsh-safe-workbench",
-      // dsh lets only its own errors through, so ours travel as a value.
-      async (endpoint, call, signal) => ({
-        ok: true,
-        value: await answer(endpoint, call, signal).then(
-          (result) => ({ result }),
-          (error) => ({ error: { message: messageOf(error), code: error?.data?.code } }),
-        ),
+    web.effect(() =>
+      web.webServer.register({
+        kind: "prefix",
+        path: CALLS_PATH,
+        handler: (request, response) =>
+          isFromLocalPage(request) ? serveCall(answer, request, response) : response.writeHead(403).end("forbidden"),
       }),
-      { authority: "loopback" },
     );
     web.effect(() =>
       web.webServer.register({ kind: "prefix", path: "/dsh-safe-workbench-assets", handler: serveAssets }),

@@ -26,16 +26,15 @@ func (r pageReply) decode(t *testing.T, value any) {
 // callAsPage makes a page's call, from origin.
 func callAsPage(t *testing.T, web *testrig.Web, origin, method string, payload any) pageReply {
 	t.Helper()
-	body, _ := json.Marshal(map[string]any{"type": "client-request", "rpcId": "1", "method": method, "payload": payload})
+	body, _ := json.Marshal(payload)
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, web.URL+"/dsh-safe-workbench/"+method, bytes.NewReader(body))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Origin": {origin}}
 	response, err := http.DefaultClient.Do(request)
 	testrig.Check(t, err)
 	defer response.Body.Close()
-	var reply struct{ Result struct{ Value pageReply } }
+	reply := pageReply{Status: response.StatusCode}
 	_ = json.NewDecoder(response.Body).Decode(&reply) // a refusal is not JSON
-	reply.Result.Value.Status = response.StatusCode
-	return reply.Result.Value
+	return reply
 }
 
 func upgradeStatus(t *testing.T, web *testrig.Web, host, origin, ticket string) int {

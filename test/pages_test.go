@@ -67,7 +67,7 @@ func TestSettingPages(t *testing.T) {
 	run("review and health", reviewAndHealthCards)
 	t.Run("an agent calling as the page", func(t *testing.T) {
 		u, web := dsh.For(t)
-		body := `{"type":"client-request","rpcId":"1","method":"settings/save","payload":{"params":{"review.watch":"false"}}}`
+		body := `{"params":{"review.watch":"false"}}`
 		turn := web.Turn(web.Session(), model.Bash(fmt.Sprintf("curl -s --json '%s' %s/dsh-safe-workbench/settings/save", body, web.URL)))
 		testrig.Contains(u.T, turn.Results[0], "is denied", "Ask the user")
 		expectSetting(u, "review.watch", "true")

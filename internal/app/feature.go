@@ -22,6 +22,10 @@ type Feature struct {
 	// Prompt is a section of the system prompt. dsh fails on "{{" in it.
 	Prompt string
 
+	// Notice returns what the model of a session must be told before its next
+	// step, or "". It is asked at every step, and gives each text once.
+	Notice func(ctx context.Context, sessionID string) (string, error)
+
 	// OnEvent gets the host's events one at a time and in order, so it hands
 	// slow work to a goroutine.
 	OnEvent func(context.Context, Event)

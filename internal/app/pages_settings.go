@@ -3,7 +3,8 @@ package app
 import (
 	"context"
 	"errors"
-	"strings"
+	"regexp"
+	"sync"
 
 	"dsh-safe-workbench/internal/guard"
 	"dsh-safe-workbench/internal/rpc"
@@ -32,13 +33,18 @@ func (a *App) saveSettings(ctx context.Context, changes map[string]*string) (pro
 	return problemsOf(a.Settings.Save(ctx, changes))
 }
 
+// pageAddress matches the page's route after a port, or after a variable that may hold dsh's address.
+var pageAddress = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(:\d+|:\$\{?\w+\}?|(?i:url)\}?)(\\?["'])?/` + Name + `/\w+/\w+`)
+})
+
 // checkPageCall stops an agent that takes the page's channel for a way past a
 // denial. dsh cannot tell a browser from curl, so a script that hides it gets through.
 func checkPageCall(_ context.Context, call *guard.Call) error {
 	if call.Reach != guard.Opaque {
 		return nil
 	}
-	if text := string(call.Arguments); strings.Contains(text, "/dsh-safe-workbench/") && strings.Contains(text, "client-request") {
+	if pageAddress().Match(call.Arguments) {
 		return errors.New("calling dsh-safe-workbench as its web page is denied: only the user may change accounts, " +
 			"grants and settings, or decide on changes. Ask the user")
 	}

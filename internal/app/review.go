@@ -7,14 +7,11 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
-	"sync"
 	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
 	"dsh-safe-workbench/internal/guard"
-	"dsh-safe-workbench/internal/rpc"
 	"dsh-safe-workbench/internal/settings"
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/remotefs"
@@ -42,8 +39,8 @@ func (a *App) reviewFeature() Feature {
 	})
 	r := a.Review
 	return Feature{
-		Guards:    []guard.Guard{{Name: "review", Begin: r.begin, Finish: r.finish, Idle: unreviewed, NeedsValue: startsJob}},
-		Methods:   map[string]rpc.Handler{"review/notice": rpc.Method(r.notice)},
+		Guards:    []guard.Guard{{Name: "review", Begin: r.begin, Finish: r.finish, Idle: unreviewed, NeedsValue: (*guard.Call).MayStartJob}},
+		Notice:    r.TakeNotice,
 		OnEvent:   r.onEvent,
 		Start:     r.keepHouse,
 		Checks:    r.checks,
@@ -79,10 +76,6 @@ func (r Review) begin(ctx context.Context, call *guard.Call) error {
 	return nil
 }
 
-var jobID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:background job |"jobId":")([\w-]+)`) })
-
-func startsJob(call *guard.Call) bool { return call.Command != nil && call.Command.Background }
-
 func (r Review) finish(ctx context.Context, call *guard.Call, result json.RawMessage) (json.RawMessage, error) {
 	reviewed, needed := reviewedCall(call)
 	if !needed {
@@ -90,17 +83,9 @@ func (r Review) finish(ctx context.Context, call *guard.Call, result json.RawMes
 	}
 	var outcome struct{ IsError bool }
 	_ = fastjson.Unmarshal(result, &outcome) // a result of any other shape is no failure
-	ending := review.Ending{Failed: outcome.IsError, IsJob: startsJob(call) && !outcome.IsError}
-	if ending.IsJob {
-		if match := jobID().FindSubmatch(result); match != nil {
-			ending.Job = string(match[1])
-		}
-	}
+	ending := review.Ending{Failed: outcome.IsError}
+	ending.Job, ending.IsJob = call.StartedJob(result)
 	return nil, r.Finish(ctx, reviewed, ending)
-}
-
-func (r Review) notice(ctx context.Context, p struct{ Session string }) (string, error) {
-	return r.TakeNotice(ctx, p.Session)
 }
 
 func (r Review) onEvent(ctx context.Context, event Event) {

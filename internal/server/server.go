@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -49,6 +50,7 @@ func Serve(ctx context.Context, a *app.App, options Options) error {
 		"guard/before": rpc.Method(s.guardBefore),
 		"guard/after":  rpc.Method(s.guardAfter),
 		"host/event":   rpc.Method(s.hostEvent),
+		"host/notice":  rpc.Method(s.hostNotice),
 		"goroutines":   rpc.Method(goroutines),
 	}
 	maps.Copy(methods, options.Methods)
@@ -109,4 +111,21 @@ func (s *server) hostEvent(ctx context.Context, event app.Event) (_ struct{}, er
 		}
 	}
 	return struct{}{}, nil
+}
+
+// hostNotice gathers what the features have to tell a session's model.
+func (s *server) hostNotice(ctx context.Context, p struct{ Session string }) (string, error) {
+	var texts []string
+	for _, feature := range s.app.Features {
+		if feature.Notice == nil {
+			continue
+		}
+		// One feature's failure must not drop a notice that another has already given up.
+		if text, err := feature.Notice(ctx, p.Session); err != nil {
+			slog.Warn("cannot read a notice for the model", "error", err)
+		} else if text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n\n"), nil
 }

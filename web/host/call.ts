@@ -1,7 +1,5 @@
 // Calls from the page to Go.
 
-import { dsh } from "./context";
-
 /** A failed call. code is that of the Go error, if it has one. */
 export class CallError extends Error {
   constructor(
@@ -17,9 +15,10 @@ export function messageOf(error: unknown) {
 }
 
 async function call<Result>(name: string, payload: object, signal?: AbortSignal) {
-  const reply = await dsh.connection.rpc.call("/dsh-safe-workbench", name, payload, signal);
-  if (!reply.ok) throw new CallError(reply.error.message);
-  const { result, error } = reply.value as { result: Result; error?: { message: string; code?: string } };
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(payload) };
+  const reply = await fetch(`/dsh-safe-workbench/${name}`, { ...request, signal });
+  if (!reply.ok) throw new CallError(await reply.text());
+  const { result, error } = (await reply.json()) as { result: Result; error?: { message: string; code?: string } };
   if (error) throw new CallError(error.message, error.code);
   return result;
 }

@@ -23,6 +23,9 @@ import (
 
 const stopPatience = 10 * time.Second
 
+// Simulated reports whether TEST_DSH_SIMULATE asks for the pinned dsh to take the shapes of 0.2.
+func Simulated() bool { return os.Getenv("TEST_DSH_SIMULATE") != "" }
+
 // A Harness is one DSH_HOME, and the way dsh is started in it.
 type Harness struct {
 	Home string

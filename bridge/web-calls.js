@@ -1,0 +1,44 @@
+// Answers the page's calls: a POST of JSON to /dsh-safe-workbench/METHOD.
+
+import { messageOf } from "./report.js";
+
+/** @import { IncomingMessage, ServerResponse } from "node:http" */
+/** @typedef {(method: string, call: {sessionId?: string, params?: unknown}, signal: AbortSignal) => Promise<unknown>} Answer */
+
+export const CALLS_PATH = "/dsh-safe-workbench";
+// Go takes no longer message.
+const BODY_BYTES = 64 << 20;
+
+/**
+ * @param {Answer} answer
+ * @param {IncomingMessage} request has passed the check of its origin
+ * @param {ServerResponse} response
+ */
+export async function serveCall(answer, request, response) {
+  // A form on another site can post, but not as JSON.
+  if (request.method !== "POST" || !request.headers["content-type"]?.startsWith("application/json")) {
+    return void response.writeHead(415).end("send a POST with application/json");
+  }
+  const cancelled = new AbortController();
+  response.on("close", () => cancelled.abort());
+  const method = (request.url ?? "").slice(CALLS_PATH.length + 1);
+  const reply = await readJson(request)
+    .then((call) => answer(method, Object(call), cancelled.signal))
+    .then(
+      (result) => ({ result }),
+      (error) => ({ error: { message: messageOf(error), code: error?.data?.code } }),
+    );
+  response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply));
+}
+
+/** @param {IncomingMessage} request */
+async function readJson(request) {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of request) {
+    size += chunk.length;
+    if (size <= BODY_BYTES) chunks.push(chunk);
+  }
+  if (size > BODY_BYTES) throw new Error(`the request is over ${BODY_BYTES >> 20} MiB, so nothing was done`);
+  return JSON.parse(Buffer.concat(chunks).toString());
+}
