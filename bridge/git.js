@@ -4,7 +4,7 @@
 const TIMEOUT_MS = 60_000;
 
 /** @param {import("./index.js").Bridge} bridge */
-export function relayGit({ ctx, plugin }) {
+export function relayGit({ host, plugin }) {
   /** @type {Map<string, string | undefined>} */
   const replaced = new Map();
 
@@ -17,7 +17,7 @@ export function relayGit({ ctx, plugin }) {
     }
   });
 
-  ctx.effect(() => () => {
+  host.onStop(() => {
     for (const [name, value] of replaced) {
       if (value === undefined) delete process.env[name];
       else process.env[name] = value;

@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
  * @property {string} description
  * @property {"read" | "write" | "execute"} effect
  * @property {string} schema the path of its input and output schemas
- * @property {import("./dsh.js").Json} [card]
+ * @property {import("./protocol.js").Json} [card]
  * @property {string[]} [replaces]
  *
  * @typedef {object} Manifest

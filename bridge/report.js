@@ -1,4 +1,6 @@
-// How the bridge tells the user that something is wrong, without throwing into dsh.
+// How the bridge logs that something is wrong, without throwing into dsh.
+
+export const NAME = "dsh-safe-workbench";
 
 /** @param {unknown} error */
 export function messageOf(error) {
@@ -12,17 +14,21 @@ export function report(problem) {
   const message = messageOf(problem);
   if (message === lastReport) return;
   lastReport = message;
-  process.stderr.write(`dsh-safe-workbench: ${message}\n`);
+  process.stderr.write(`${NAME}: ${message}\n`);
 }
 
 /**
- * Runs action, and reports its failure in place of throwing it.
- * @param {() => unknown} action
+ * Runs action, and reports its failure in place of throwing it. An unhandled rejection
+ * ends dsh, so every promise that nobody awaits goes through here.
+ * @template Result
+ * @param {() => Result} action
+ * @returns {Promise<Awaited<Result> | undefined>}
  */
 export async function attempt(action) {
   try {
-    await action();
+    return await action();
   } catch (error) {
     report(error);
+    return undefined;
   }
 }

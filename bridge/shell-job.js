@@ -1,15 +1,16 @@
-// Stands for one of Go's background commands in dsh's job registry.
+// Follows one of Go's background commands, for dsh's job registry.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "./report.js";
+import { attempt, messageOf } from "./report.js";
 
-/** @import { Bridge } from "./index.js" */
-/** @import { Agent, JobOutcome } from "./dsh.js" */
+/** @import { Producer } from "./dsh/jobs.js" */
+/** @import { JobOutcome } from "./protocol.js" */
 /** @typedef {{text: string, end: number[], outcome?: JobOutcome}} News */
 
 // Bounds what a job that never stops writing costs dsh.
 const WATCH_PAUSE_MS = 50;
 
+/** @implements {Producer} */
 export class Job {
   #plugin;
   #id;
@@ -19,22 +20,20 @@ export class Job {
   #read = [0, 0];
   /** @type {News | undefined} dsh reads without waiting, so the answer is fetched ahead */
   #unread;
+  /** @type {Producer["onOutput"]} */
+  onOutput;
 
   /**
-   * @param {Bridge} bridge
-   * @param {string} label
-   * @param {Agent | undefined} owner
+   * @param {import("./plugin.js").Plugin} plugin
+   * @param {(job: Job) => string} register gives the job's id
    */
-  constructor({ ctx, plugin }, label, owner) {
-    const jobs = ctx.get("jobs");
-    if (!jobs) throw new Error("dsh has no job registry: run the command in the foreground");
+  constructor(plugin, register) {
+    this.#plugin = plugin;
     /** @type {Promise<JobOutcome>} */
-    const done = new Promise((resolve) => {
+    this.done = new Promise((resolve) => {
       this.#settle = resolve;
     });
-    const hooks = { done, cancel: () => this.#stop(), readOutput: () => this.#take() };
-    this.#plugin = plugin;
-    this.#id = jobs.start({ kind: "bash", label, owner, run: () => hooks });
+    this.#id = register(this);
   }
 
   /**
@@ -43,38 +42,38 @@ export class Job {
    */
   start(launch) {
     const launched = launch(this.#id);
-    void launched
-      .then(() => this.#follow())
-      .catch((error) => ({ status: "failed", detail: messageOf(error) }))
-      .then((outcome) => {
-        this.#plugin.notify("shell/release", { id: this.#id });
-        this.#settle(outcome);
-      });
+    void attempt(async () => {
+      const failed = (/** @type {unknown} */ error) => ({ status: "failed", detail: messageOf(error) });
+      const outcome = await launched.then(() => this.#follow()).catch(failed);
+      this.#plugin.notify("shell/release", { id: this.#id });
+      this.#settle(outcome);
+    });
     return launched;
   }
 
+  cancel() {
+    this.#stopped = true;
+    this.#plugin.notify("shell/stop", { id: this.#id });
+  }
+
+  take() {
+    const { text, end } = this.#unread ?? { text: "", end: this.#read };
+    this.#read = end;
+    this.#unread = undefined;
+    return text;
+  }
+
   async #follow() {
-    if (this.#stopped) this.#stop(); // Go did not know the job then
+    if (this.#stopped) this.cancel(); // Go did not know the job then
     for (;;) {
       const read = this.#read;
       /** @type {News | null} */
       const news = await this.#plugin.request("shell/watch", { id: this.#id, read, seen: this.#unread?.end ?? read });
       if (!news || read !== this.#read) continue;
       this.#unread = news;
+      this.onOutput?.();
       if (news.outcome) return news.outcome;
       await sleep(WATCH_PAUSE_MS);
     }
-  }
-
-  #stop() {
-    this.#stopped = true;
-    this.#plugin.notify("shell/stop", { id: this.#id });
-  }
-
-  #take() {
-    const { text, end } = this.#unread ?? { text: "", end: this.#read };
-    this.#read = end;
-    this.#unread = undefined;
-    return text;
   }
 }

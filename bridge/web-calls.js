@@ -5,23 +5,22 @@ import { messageOf } from "./report.js";
 /** @import { IncomingMessage, ServerResponse } from "node:http" */
 /** @typedef {(method: string, call: {sessionId?: string, params?: unknown}, signal: AbortSignal) => Promise<unknown>} Answer */
 
-export const CALLS_PATH = "/dsh-safe-workbench";
 // Go takes no longer message.
 const BODY_BYTES = 64 << 20;
 
 /**
  * @param {Answer} answer
+ * @param {string} method
  * @param {IncomingMessage} request has passed the check of its origin
  * @param {ServerResponse} response
  */
-export async function serveCall(answer, request, response) {
+export async function serveCall(answer, method, request, response) {
   // A form on another site can post, but not as JSON.
   if (request.method !== "POST" || !request.headers["content-type"]?.startsWith("application/json")) {
     return void response.writeHead(415).end("send a POST with application/json");
   }
   const cancelled = new AbortController();
   response.on("close", () => cancelled.abort());
-  const method = (request.url ?? "").slice(CALLS_PATH.length + 1);
   const reply = await readJson(request)
     .then((call) => answer(method, Object(call), cancelled.signal))
     .then(

@@ -2,12 +2,12 @@
 // would use up one of the browser's six connections for each open page.
 
 import { createHash, randomUUID } from "node:crypto";
+import { refuseSocket } from "./dsh/routes.js";
 
 /** @import { IncomingMessage } from "node:http" */
 /** @import { Duplex } from "node:stream" */
 
 const HANDSHAKE_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})(:\d+)?$/;
 const TICKET_MS = 30_000;
 // A page this far behind is dropped; it reloads what it shows when it reconnects.
 const BACKLOG_BYTES = 4 << 20;
@@ -19,7 +19,7 @@ export class PushSockets {
   #tickets = new Set();
   #status = { topic: "running", data: false };
 
-  /** Tickets are given out on dsh's checked channel, and each opens one socket. */
+  /** Tickets are given out to callers that dsh admits, and each opens one socket. */
   issueTicket() {
     const ticket = randomUUID();
     this.#tickets.add(ticket);
@@ -29,11 +29,9 @@ export class PushSockets {
 
   /** @type {(request: IncomingMessage, socket: Duplex) => void} */
   upgrade = (request, socket) => {
-    const { host = "", origin = "", "sec-websocket-key": key } = request.headers;
+    const key = request.headers["sec-websocket-key"];
     const ticket = new URL(request.url ?? "", "http://host").searchParams.get("ticket") ?? "";
-    if (!this.#tickets.delete(ticket) || !key || !LOOPBACK_HOST.test(host) || URL.parse(origin)?.host !== host) {
-      return void socket.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
-    }
+    if (!this.#tickets.delete(ticket) || !key) return refuseSocket(socket);
     const accept = createHash("sha1").update(`${key}${HANDSHAKE_GUID}`).digest("base64");
     socket.write(
       `HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,

@@ -29,7 +29,7 @@ func callAsPage(t *testing.T, web *testrig.Web, origin, method string, payload a
 	body, _ := json.Marshal(payload)
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, web.URL+"/dsh-safe-workbench/"+method, bytes.NewReader(body))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Origin": {origin}}
-	response, err := http.DefaultClient.Do(request)
+	response, err := web.Client.Do(request)
 	testrig.Check(t, err)
 	defer response.Body.Close()
 	reply := pageReply{Status: response.StatusCode}
@@ -45,7 +45,7 @@ func upgradeStatus(t *testing.T, web *testrig.Web, host, origin, ticket string) 
 		"Connection": {"Upgrade"}, "Upgrade": {"websocket"}, "Origin": {origin},
 		"Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"MDEyMzQ1Njc4OWFiY2RlZg=="},
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := web.Client.Do(request)
 	testrig.Check(t, err)
 	defer response.Body.Close()
 	return response.StatusCode

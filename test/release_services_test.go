@@ -28,9 +28,9 @@ func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
 
 	turn := agent.Headless(model.Bash("echo 1 >made"), model.Call("write_remote", model.Args{"file_path": "box.test:/a", "content": ""}))
 	testrig.Contains(t, turn.Output,
-		"has no sandboxPolicy, which turns off the plugin's bash, and writing remote files",
-		"has no commands, which turns off the /review command", "has no jobs.onJobDone, which turns off background jobs")
-	if got := strings.Count(turn.Output, "dsh-safe-workbench:"); got != 3 {
+		"has no sandboxPolicy, which turns off the plugin's bash", "has no sandboxPolicy, which turns off writing remote files",
+		"has no commands, which turns off the /review command", "onJobDone is not a function, which turns off following background jobs")
+	if got := strings.Count(turn.Output, "dsh-safe-workbench:"); got != 4 {
 		t.Errorf("%d messages in:\n%s", got, turn.Output)
 	}
 	expectShell(t, agent.Model.Last(), "bash")
@@ -40,6 +40,7 @@ func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
 	hideServices(u, "- {id: other, disabled: true}\n", "tools")
 	turn = agent.Headless(model.Bash("echo ran"))
 	testrig.Contains(t, turn.Output, "has no tools, which turns off everything")
+	testrig.Contains(t, agent.Model.Last().Body, "Tell the user this", "has no tools, which turns off everything")
 	if turn.Results[0] != "ran\n" || slices.Contains(agent.Model.Last().ToolNames(), "kb_search") {
 		t.Errorf("got %+v", turn)
 	}
@@ -57,7 +58,7 @@ func TestPinnedWebProfileHasEveryService(t *testing.T) {
 	testrig.Check(t, err)
 	// One is hidden, so that there is something to wait for.
 	testrig.Eventually(t, "the check has run", func() bool {
-		return strings.Contains(u.Read(log.Name()), "has no connection, which turns off the web pages")
+		return strings.Contains(u.Read(log.Name()), "has no connection, which turns off the plugin's pages")
 	})
 	web.Stop()
 	if said := u.Read(log.Name()); strings.Count(said, "dsh-safe-workbench:") != 1 {

@@ -1,10 +1,134 @@
 // Our routes in dsh's web server, and who may call them.
 
-/** @import { IncomingMessage } from "node:http" */
+import { get as getHttp } from "node:http";
+import { get as getHttps } from "node:https";
+import { attempt, NAME } from "../report.js";
 
+/** @import { IncomingMessage, ServerResponse } from "node:http" */
+/** @import { Duplex } from "node:stream" */
+/** @import { Dsh } from "./host.js" */
+/** @import { Services } from "./types.js" */
+
+/**
+ * @typedef {object} Handlers
+ * @property {(method: string, request: IncomingMessage, response: ServerResponse) => Promise<void>} call
+ * @property {(name: string, response: ServerResponse) => Promise<void>} asset is open to anyone
+ * @property {(request: IncomingMessage, socket: Duplex) => void} socket
+ */
+
+const CALLS_PATH = `/${NAME}`;
+const ASSETS_PATH = `/${NAME}-assets`;
+const SOCKET_PATH = `/${NAME}-push`;
+const FEATURE = { off: "the plugin's pages (review still works from a terminal)", severe: true, web: true };
+// Marks a refusal as ours, for the start-up check.
+const OUR_HEADER = "x-answered-by";
 const LOOPBACK_HOST = /^(localhost|\[::1\]|127(\.\d{1,3}){3})(:\d+)?$/;
+const DESKTOP_ORIGIN = "dsh-app://app";
 
-/** @param {IncomingMessage} request */
-export function isFromLocalPage({ headers: { host = "", origin, "sec-fetch-site": site } }) {
-  return LOOPBACK_HOST.test(host) && site !== "cross-site" && (!origin || URL.parse(origin)?.host === host);
+export class Routes {
+  #dsh;
+
+  /** @param {Dsh} dsh */
+  constructor(dsh) {
+    this.#dsh = dsh;
+  }
+
+  /** @param {Handlers} handlers */
+  serve(handlers) {
+    const { ctx, health } = this.#dsh;
+    health.use(ctx, ["webServer", "connection"], FEATURE, (scope) => {
+      const { webServer } = scope;
+      const gate = new Gate(scope);
+      /** @type {(path: string, handle: (rest: string, request: IncomingMessage, response: ServerResponse) => unknown) => void} */
+      const route = (path, handle) => {
+        /** @type {(request: IncomingMessage, response: ServerResponse) => unknown} */
+        const handler = (request, response) => handle((request.url ?? "").slice(path.length + 1), request, response);
+        scope.effect(() => webServer.register({ kind: "prefix", path, handler }));
+      };
+
+      route(ASSETS_PATH, (name, _request, response) => handlers.asset(name, response));
+      route(CALLS_PATH, async (method, request, response) => {
+        const refusal = await gate.refusal(request);
+        response.setHeader(OUR_HEADER, NAME);
+        if (!refusal) return handlers.call(method, request, response);
+        response
+          .writeHead(refusal)
+          .end(refusal === 401 ? "log in to dsh again, with the address that it printed" : "forbidden");
+      });
+      /** @type {(request: IncomingMessage, socket: Duplex) => Promise<void>} */
+      const upgrade = async (request, socket) => {
+        // Desktop's window opens sockets by itself, without the login. Their tickets come through it.
+        const { origin, host = "" } = request.headers;
+        const isDesktop = origin === DESKTOP_ORIGIN && LOOPBACK_HOST.test(host);
+        if (!isDesktop && (await gate.refusal(request))) return refuseSocket(socket);
+        handlers.socket(request, socket);
+      };
+      scope.effect(() => webServer.registerUpgrade({ path: SOCKET_PATH, handler: upgrade }));
+
+      health.verify(FEATURE, async () => {
+        if (await gate.hasUnknownLogin()) throw new Error("this dsh has a login that the plugin cannot check");
+        const { headers, statusCode } = await visit(webServer, `${CALLS_PATH}/trial`);
+        if (headers[OUR_HEADER] !== NAME) throw new Error(`this dsh answers the plugin's route with ${statusCode}`);
+      });
+    });
+  }
+}
+
+/** @param {Duplex} socket */
+export function refuseSocket(socket) {
+  socket.end("HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n");
+}
+
+/** Admits whom dsh admits. Without a login, that is a page on this machine. */
+class Gate {
+  #services;
+  /** @type {Promise<boolean> | undefined} */
+  #hasUnknownLogin;
+
+  /** @param {Pick<Services, "webServer" | "connection">} services */
+  constructor(services) {
+    this.#services = services;
+  }
+
+  /**
+   * @param {IncomingMessage} request
+   * @returns {Promise<number | undefined>} the HTTP status, if the request is refused
+   */
+  async refusal(request) {
+    const { connection } = this.#services;
+    if (connection.requestRejection) return connection.requestRejection(request);
+    const { host = "", origin, "sec-fetch-site": site } = request.headers;
+    const isLocal = LOOPBACK_HOST.test(host) && site !== "cross-site" && (!origin || URL.parse(origin)?.host === host);
+    return isLocal && !(await this.hasUnknownLogin()) ? undefined : 403;
+  }
+
+  /** Whether dsh turns a stranger away by some means that we cannot ask. Our routes must not be the way in. */
+  hasUnknownLogin() {
+    const { connection, webServer } = this.#services;
+    if (connection.requestRejection) return false;
+    this.#hasUnknownLogin ??= attempt(() => visit(webServer, "/api/trial")).then(
+      (response) => !response || response.statusCode === 401,
+    );
+    return this.#hasUnknownLogin;
+  }
+}
+
+/**
+ * Asks dsh's own server for a path, as a stranger would.
+ * @param {Services["webServer"]} webServer
+ * @param {string} path
+ * @returns {Promise<IncomingMessage>}
+ */
+function visit({ host, port, protocol }, path) {
+  // Nothing secret is sent, and a certificate is rarely made out to the address that dsh listens on.
+  const options = {
+    host: host === "0.0.0.0" ? "127.0.0.1" : host,
+    port,
+    path,
+    agent: false,
+    rejectUnauthorized: false,
+  };
+  return new Promise((resolve, reject) => {
+    (protocol === "https:" ? getHttps : getHttp)(options, (response) => resolve(response.resume())).on("error", reject);
+  });
 }

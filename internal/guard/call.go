@@ -23,6 +23,7 @@ const (
 	Opaque    Reach = iota // anything
 	Named                  // the file at Call.Path
 	Journaled              // files whose changes the tool records itself
+	Elsewhere              // anything on another machine, where no guard can look
 	Passive                // nothing: it reads, asks or delegates
 )
 
@@ -62,16 +63,21 @@ type Call struct {
 	Command *Command        `json:"-"` // nil if it carries none
 }
 
-// passiveHostTools are dsh's tools that only read, ask or delegate. What a
-// delegate does comes back through the guards as calls of its own.
+// passiveHostTools are dsh's tools that only read, ask, delegate or change the
+// session's folder. What a delegate does comes back through the guards as calls
+// of its own. Any other tool may change files: making a worktree does.
 var passiveHostTools = []string{
-	"read", "read_image", "glob", "grep", "lsp", "skill", "web_fetch", "web_search",
-	"ask_user_question", "exit_plan_mode", "todo_write", "report",
-	"create_goal", "get_goal", "update_goal", "schedule_create", "schedule_delete", "schedule_list",
+	"read", "read_image", "glob", "grep", "lsp", "skill", "web_fetch", "web_search", "present",
+	"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource", "plugin_market",
+	"working_directory", "exit_worktree",
+	"ask_user_question", "exit_plan_mode", "todo_write", "report", "create_goal", "get_goal", "update_goal",
+	"schedule_create", "schedule_delete", "schedule_edit", "schedule_list", "schedule_update", "schedule_view",
 	"session_event_read", "session_event_search", "session_event_trace", "session_search", "session_trace",
-	"cordis_inspect_list", "cordis_inspect_query", "cordis_inspect_self",
-	"job_kill", "job_list", "job_output", "terminal_list", "terminal_read",
-	"subagent", "subagent_fork", "ralph", "send_message", "interrupt_agent", "list_agents",
+	"list_session", "list_workspace", "session_send_message",
+	"im_history", "im_members", "im_read", "im_read_image",
+	"cordis_inspect", "cordis_inspect_list", "cordis_inspect_query", "cordis_inspect_self",
+	"job_kill", "job_list", "job_output", "terminal_list", "terminal_read", "user_terminal_list", "user_terminal_read",
+	"subagent", "subagent_fork", "list_subagent_models", "ralph", "send_message", "interrupt_agent", "list_agents",
 	"followup_task", "spawn_teammate", "wait_agent",
 	"team_task_create", "team_task_get", "team_task_list", "team_task_update",
 }
@@ -110,6 +116,9 @@ func (p *Pipeline) Describe(s session.Session, call *Call) {
 		call.Reach = Passive
 	default:
 		call.readArguments()
+		if s.Remote && call.Reach != Passive {
+			call.Reach, call.Path, call.Command = Elsewhere, "", nil
+		}
 	}
 }
 
@@ -135,7 +144,7 @@ func (c *Call) readArguments() {
 		c.Command = &Command{
 			Text:       text("command"),
 			Dialect:    Dialect(c.Tool),
-			Dir:        shell.ThisMachine().Workdir(c.Session.Workspace, text("workdir")),
+			Dir:        shell.ThisMachine().Workdir(c.Session.CurrentDir(), text("workdir")),
 			Persistent: len(c.Parameters) > 0 && !slices.Contains(c.Parameters, "workdir"),
 			Background: string(args["run_in_background"]) == "true",
 		}
@@ -143,7 +152,7 @@ func (c *Call) readArguments() {
 		c.Command = &Command{
 			Text:       text("text"),
 			Dialect:    Terminal,
-			Dir:        c.Session.Workspace,
+			Dir:        c.Session.CurrentDir(),
 			Persistent: true,
 			Background: string(args["run_in_background"]) == "true",
 		}
@@ -156,10 +165,10 @@ func (c *Call) name(path string) {
 	case filepath.IsAbs(path):
 	case path == "", filepath.VolumeName(path) != "": // "D:name" depends on dsh's own folder
 		return
-	case os.IsPathSeparator(path[0]): // on Windows, the root of the workspace's drive
-		path = filepath.VolumeName(c.Session.Workspace) + path
+	case os.IsPathSeparator(path[0]): // on Windows, the root of the current drive
+		path = filepath.VolumeName(c.Session.CurrentDir()) + path
 	default:
-		path = filepath.Join(c.Session.Workspace, path)
+		path = filepath.Join(c.Session.CurrentDir(), path)
 	}
 	c.Reach, c.Path = Named, filepath.Clean(path)
 }

@@ -91,3 +91,8 @@ func (s *server) guardAfter(ctx context.Context, p guardParams) (replacement, er
 	}
 	return replacement{result}, nil
 }
+
+// hostMask hides tokens in text that a tool has produced after guard/after. It gives null if there are none.
+func (s *server) hostMask(_ context.Context, p struct{ Content json.RawMessage }) (json.RawMessage, error) {
+	return s.app.Forge.Service.MaskJSON(p.Content)
+}

@@ -51,6 +51,7 @@ func Serve(ctx context.Context, a *app.App, options Options) error {
 		"guard/after":  rpc.Method(s.guardAfter),
 		"host/event":   rpc.Method(s.hostEvent),
 		"host/notice":  rpc.Method(s.hostNotice),
+		"host/mask":    rpc.Method(s.hostMask),
 		"goroutines":   rpc.Method(goroutines),
 	}
 	maps.Copy(methods, options.Methods)
@@ -93,6 +94,9 @@ func (s *server) complete(given session.Session) (session.Session, error) {
 		given.Workspace = filepath.Join(s.fallback.Workspace, given.Workspace)
 	}
 	given.Workspace = filepath.Clean(given.Workspace)
+	if given.Dir != "" && !filepath.IsAbs(given.Dir) {
+		given.Dir = filepath.Join(given.Workspace, given.Dir)
+	}
 	switch given.Mode {
 	case "", session.ReadOnly, session.WorkspaceWrite, session.FullAccess:
 		return given, nil

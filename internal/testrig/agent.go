@@ -3,8 +3,10 @@ package testrig
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"dsh-safe-workbench/internal/testrig/dsh"
@@ -22,13 +24,24 @@ type Agent struct {
 func (u *User) Agent(profiles ...string) *Agent {
 	u.T.Helper()
 	NeedUnix(u.T)
-	Need(u.T, "dsh")
+	if os.Getenv("TEST_DSH") == "" {
+		Need(u.T, "dsh")
+	}
 	a := &Agent{Model: model.Start(), user: u}
 	u.T.Cleanup(a.Model.Close)
 	for _, profile := range profiles {
 		Check(u.T, a.Harness().Install(u.T.Context(), profile, Bundle(u.T)))
 	}
 	return a
+}
+
+// Simulate gives this user's dsh the shapes of 0.2, with some of the variants in dsh/simulated/variant.js.
+func (u *User) Simulate(variants ...string) {
+	u.T.Helper()
+	if os.Getenv("TEST_DSH") != "" {
+		u.T.Skip("only the pinned dsh can be reshaped")
+	}
+	u.Env = append(u.Env, dsh.SimulateVariable+"="+strings.Join(append([]string{"0.2"}, variants...), ","))
 }
 
 // AddPlugin installs another plugin, from the source of its one module.

@@ -1,7 +1,10 @@
 // Package session says on whose behalf, and where, a call runs.
 package session
 
-import "cmp"
+import (
+	"cmp"
+	"os"
+)
 
 // A Mode is what the sandbox lets a session change.
 type Mode string
@@ -20,6 +23,20 @@ type Session struct {
 	Workspace string `json:"workspace"`      // absolute
 	Mode      Mode   `json:"mode,omitempty"`
 	Turn      int    `json:"turn,omitempty"` // of the root session, from 1; 0 if unknown
+
+	Dir    string `json:"dir,omitempty"`    // absolute; where the host has moved the session, if it has
+	Remote bool   `json:"remote,omitempty"` // the host's tools work on another machine
+}
+
+// CurrentDir returns the folder in which relative paths start. As in dsh, a
+// session whose folder has been deleted is back in its workspace.
+func (s Session) CurrentDir() string {
+	if s.Dir != "" && s.Dir != s.Workspace {
+		if info, err := os.Stat(s.Dir); err == nil && info.IsDir() {
+			return s.Dir
+		}
+	}
+	return s.Workspace
 }
 
 // Owner returns the id of the session that answers for this one's work.

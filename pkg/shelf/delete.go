@@ -100,6 +100,9 @@ func (s *Shelf) Delete(ctx context.Context, host Host, targets []Target) ([]Outc
 // discard moves a recorded family to the trash, unless it is open.
 func (s *Shelf) discard(family []Log, uses census) Outcome {
 	id := family[0].ID
+	if err := checkFormats(family); err != nil {
+		return Outcome{ID: id, Fate: Failed, Detail: err.Error()}
+	}
 	if uses.has(family, Open) {
 		return Outcome{ID: id, Fate: Postponed}
 	}

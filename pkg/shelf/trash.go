@@ -105,7 +105,7 @@ func (s *Shelf) Sweep(ctx context.Context, host Host) error {
 		}
 		var moved, erased []string
 		for root, family := range postponed {
-			if !uses.has(family, Open) && succeeded(moveAll(family, logDir, s.trashed)) {
+			if !uses.has(family, Open) && succeeded(checkFormats(family)) && succeeded(moveAll(family, logDir, s.trashed)) {
 				moved = append(moved, root)
 			}
 		}

@@ -22,13 +22,19 @@ type Harness struct {
 	// that it made after NeedsJob.
 	Jobs  bool   `json:"jobs"`
 	JobID string `json:"jobId"`
+
+	// Promotes says that a command which times out goes on as a job. Overdue
+	// names such a command, after StillRunning. Without a JobID it is ended.
+	Promotes bool   `json:"promotes"`
+	Overdue  string `json:"overdue"`
 }
 
 // The codes of errors that ask the host to do one thing and then send the
-// command again. Nothing has run by then.
+// command again.
 const (
-	NeedsApproval = "NEEDS_APPROVAL" // the error's text is the question
-	NeedsJob      = "NEEDS_JOB"
+	NeedsApproval = "NEEDS_APPROVAL" // nothing has run; the error's text is the question
+	NeedsJob      = "NEEDS_JOB"      // nothing has run
+	StillRunning  = "STILL_RUNNING"  // the command has timed out; the error's text is for Overdue
 )
 
 // Limits are the host's settings for its own shell. Zero means dsh's default.

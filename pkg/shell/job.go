@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -9,10 +10,11 @@ import (
 // A Watch returns this soon even without news, so that none outlasts its host.
 const longestWatch = time.Second
 
-// A job is a command that outlives its call.
+// A job is a command that has started, and may outlive its call.
 type job struct {
 	*process
-	stop context.CancelFunc
+	stop  context.CancelCauseFunc
+	shown Cursor // its call's result had the output up to here
 }
 
 // A Cursor is a position in a job's stdout and stderr.
@@ -35,15 +37,29 @@ func (s *Service) startJob(p *process, h Harness) (Result, error) {
 	if h.JobID == "" {
 		return Result{}, codedError{NeedsJob, "the job is not registered"}
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	if err := s.start(ctx, p); err != nil {
-		stop()
+	j, err := s.start(p)
+	if err != nil {
 		return Result{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.jobs[h.JobID] = &job{p, stop}
+	s.addJob(h.JobID, j)
 	return Result{JobID: h.JobID}, nil
+}
+
+// settleOverdue makes a job of a command that has timed out, or ends it if the host has registered none.
+func (s *Service) settleOverdue(h Harness, timeoutMs float64) (Result, error) {
+	j := s.takeJob(h.Overdue)
+	if j == nil {
+		return Result{}, errors.New("the command timed out, and was lost in a restart of dsh-plugin")
+	}
+	if h.JobID == "" {
+		j.stop(errTimedOut)
+		return j.result(timeoutMs)
+	}
+	result := Result{JobID: h.JobID, TimedOut: true, TimeoutMs: timeoutMs}
+	result.Stdout, j.shown[0] = j.stdout.since(0)
+	result.Stderr, j.shown[1] = j.stderr.since(0)
+	s.addJob(h.JobID, j)
+	return result, nil
 }
 
 // WatchJob returns a job's output after read, once there is some after seen or
@@ -71,16 +87,29 @@ func (s *Service) WatchJob(ctx context.Context, id string, read, seen Cursor) (*
 // StopJob begins to end a job's whole process tree.
 func (s *Service) StopJob(id string) {
 	if j := s.job(id); j != nil {
-		j.stop()
+		j.stop(errAborted)
 	}
 }
 
 // ReleaseJob stops a job if it still runs, and frees its output.
 func (s *Service) ReleaseJob(id string) {
-	s.StopJob(id)
+	if j := s.takeJob(id); j != nil {
+		j.stop(errAborted)
+	}
+}
+
+func (s *Service) addJob(id string, j *job) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.jobs[id] = j
+}
+
+func (s *Service) takeJob(id string) *job {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	j := s.jobs[id]
 	delete(s.jobs, id)
+	return j
 }
 
 func (s *Service) job(id string) *job {
@@ -92,8 +121,8 @@ func (s *Service) job(id string) *job {
 func (j *job) news(read Cursor) (news JobNews) {
 	ended := j.ended() // before the output, so that an outcome comes with all of it
 	var stdout, stderr Stream
-	stdout, news.End[0] = j.stdout.since(read[0])
-	stderr, news.End[1] = j.stderr.since(read[1])
+	stdout, news.End[0] = j.stdout.since(max(read[0], j.shown[0]))
+	stderr, news.End[1] = j.stderr.since(max(read[1], j.shown[1]))
 	news.Text = jobText(stdout, stderr)
 	if !ended {
 		return news

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// Workdir resolves a command's workdir from the workspace. On Windows it also
+// Workdir resolves a command's workdir from the current folder. On Windows it also
 // takes a drive as bash spells it: /c/x, /cygdrive/c/x or /mnt/c/x.
-func (m Machine) Workdir(workspace, given string) string {
+func (m Machine) Workdir(current, given string) string {
 	if given = m.native(given); m.absolute(given) {
 		return m.join(given)
 	}
-	return m.join(workspace, given)
+	return m.join(current, given)
 }
 
 // The functions below stand in for path/filepath, which knows only the system

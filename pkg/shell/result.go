@@ -11,7 +11,7 @@ import (
 
 // A Result is how a command ended, or the job that it became.
 type Result struct {
-	JobID       string       `json:"jobId,omitempty" jsonschema_description:"Set for a background command; the other fields are then empty."`
+	JobID       string       `json:"jobId,omitempty" jsonschema_description:"Set for a command that goes on in the background."`
 	ExitCode    int          `json:"exitCode" jsonschema_description:"-1 after a signal."`
 	Signal      string       `json:"signal,omitempty"`
 	TimedOut    bool         `json:"timedOut"`
@@ -28,6 +28,11 @@ const notSaved = "(unavailable)"
 
 // Text is what the model reads.
 func (r Result) Text() string {
+	timeout := strconv.FormatFloat(r.TimeoutMs, 'f', -1, 64) + "ms"
+	if r.JobID != "" && r.TimedOut {
+		return addLine(jobText(r.Stdout, r.Stderr), "[still running after "+timeout+"; moved to background job "+r.JobID+"]\n"+
+			"You will be told when it ends. Read its later output with job_output, or stop it with job_kill.")
+	}
 	if r.JobID != "" {
 		return "started background job " + r.JobID
 	}
@@ -36,7 +41,7 @@ func (r Result) Text() string {
 		text = addLine(text, denialMarker(r.DeniedUnder))
 	}
 	if r.TimedOut {
-		text = addLine(text, "[timed out after "+strconv.FormatFloat(r.TimeoutMs, 'f', -1, 64)+"ms]")
+		text = addLine(text, "[timed out after "+timeout+"]")
 	}
 	if r.Signal != "" {
 		return addLine(text, "[killed by signal: "+r.Signal+"]")

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"dsh-safe-workbench/pkg/session"
 )
@@ -28,6 +30,10 @@ var errTimedOut = errors.New("timed out")
 
 // Run runs c for a session. A command that fails is a Result, not an error.
 func (s *Service) Run(ctx context.Context, who session.Session, c Command, h Harness) (Result, error) {
+	timeoutMs := h.Limits.timeoutMs(c.TimeoutMs)
+	if h.Overdue != "" {
+		return s.settleOverdue(h, timeoutMs)
+	}
 	p, err := s.prepare(ctx, who, c, h)
 	if err != nil {
 		return Result{}, err
@@ -35,12 +41,30 @@ func (s *Service) Run(ctx context.Context, who session.Session, c Command, h Har
 	if c.Background {
 		return s.startJob(p, h)
 	}
-	timeoutMs := h.Limits.timeoutMs(c.TimeoutMs)
-	ctx, cancel := context.WithTimeoutCause(ctx, milliseconds(timeoutMs), errTimedOut)
-	defer cancel()
-	if err := s.start(ctx, p); err != nil {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Result{}, errAborted
+	}
+	j, err := s.start(p)
+	if err != nil {
 		return Result{}, err
 	}
+	select {
+	case <-p.done:
+	case <-ctx.Done():
+		j.stop(errAborted)
+	case <-time.After(milliseconds(timeoutMs)):
+		if h.Promotes {
+			key := "overdue-" + rand.Text()
+			s.addJob(key, j)
+			return Result{}, codedError{StillRunning, key}
+		}
+		j.stop(errTimedOut)
+	}
+	return p.result(timeoutMs)
+}
+
+// result waits for the process to end.
+func (p *process) result(timeoutMs float64) (Result, error) {
 	<-p.done
 	if p.stopped != nil && !errors.Is(p.stopped, errTimedOut) {
 		return Result{}, errAborted
@@ -72,7 +96,7 @@ func (s *Service) prepare(ctx context.Context, who session.Session, c Command, h
 	if found.Path == "" {
 		return nil, errNoBash
 	}
-	dir := s.options.Machine.Workdir(who.Workspace, c.Workdir)
+	dir := s.options.Machine.Workdir(who.CurrentDir(), c.Workdir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the command was not run: %s is not a folder. Create it first, or give another workdir", dir)
 	}
@@ -99,12 +123,12 @@ func (c Command) check() error {
 	return c.checkEscalation()
 }
 
-// start runs p until it exits, ctx ends or the service closes.
-func (s *Service) start(ctx context.Context, p *process) error {
+// start runs p until it exits, is stopped, or the service closes.
+func (s *Service) start(p *process) (*job, error) {
 	s.mu.Lock()
-	if s.closing.Err() != nil || errors.Is(ctx.Err(), context.Canceled) {
+	if s.closing.Err() != nil {
 		s.mu.Unlock()
-		return errAborted
+		return nil, errAborted
 	}
 	s.watchers.Add(1)
 	s.mu.Unlock()
@@ -112,13 +136,14 @@ func (s *Service) start(ctx context.Context, p *process) error {
 	tree, err := startTree(p.cmd)
 	if err != nil {
 		s.watchers.Done()
-		return p.explain(err)
+		return nil, p.explain(err)
 	}
+	ctx, stop := context.WithCancelCause(context.Background())
 	go func() {
 		defer s.watchers.Done()
 		p.watch(ctx, s.closing, tree)
 	}()
-	return nil
+	return &job{process: p, stop: stop}, nil
 }
 
 func (p *process) explain(startErr error) error {

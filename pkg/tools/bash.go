@@ -24,8 +24,8 @@ const bashDescription = "Run a command with `bash -c` and get its stdout and std
 type bashArgs struct {
 	Command       string       `json:"command" jsonschema_description:"What bash runs."`
 	Description   string       `json:"description" jsonschema_description:"What the command does, in five to ten words, for the user to read."`
-	TimeoutMs     *float64     `json:"timeoutMs,omitempty" jsonschema_description:"Milliseconds after which the command and its children are killed. The host sets a default and a cap."`
-	Workdir       string       `json:"workdir,omitempty" jsonschema_description:"The folder to start in: absolute, or relative to the workspace, which is the default."`
+	TimeoutMs     *float64     `json:"timeoutMs,omitempty" jsonschema_description:"Milliseconds after which the command and its children are killed, unless the host keeps it as a job. The host sets a default and a cap."`
+	Workdir       string       `json:"workdir,omitempty" jsonschema_description:"The folder to start in: absolute, or relative to the working directory, which is the default."`
 	Background    bool         `json:"run_in_background,omitempty" jsonschema_description:"Return a job id at once, and run with no timeout."`
 	Escalation    session.Mode `json:"sandbox_permissions,omitempty" jsonschema:"enum=workspace-write,enum=danger-full-access" jsonschema_description:"The narrowest mode under which a command that was just denied would work."`
 	Justification string       `json:"justification,omitempty" jsonschema_description:"Goes with sandbox_permissions: one sentence that tells the user why."`

@@ -1,0 +1,186 @@
+// Puts guards around dsh's tool calls, and proves at start-up that dsh obeys them.
+
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../report.js";
+import { failure, textOf } from "../result.js";
+
+/** @import { Call, Result, TextBlock } from "../protocol.js" */
+/** @import { Dsh } from "./host.js" */
+/** @import { Execution, ToolResult } from "./types.js" */
+
+/**
+ * @typedef {object} Guards A string that check or confirm returns denies the call.
+ * @property {(call: Call) => Promise<string | undefined>} check runs before the user is asked for approval
+ * @property {(call: Call) => string | undefined} confirm has the last word, which no other plugin can skip or overrule
+ * @property {(call: Call, runTool: () => Promise<Result>) => Promise<Result>} run
+ * @property {(waits: (call: Call) => boolean) => Promise<() => Promise<boolean>>} [pause]
+ *   is called when running calls wait for an approval. Its result resumes them, and says whether they may go on.
+ * @property {(content: TextBlock[]) => Promise<TextBlock[]>} [mask] is for text that a tool produces after run
+ */
+
+// No tool has this name, so nothing can run. dsh still passes the call through every stage.
+const TRIAL_TOOL = "dsh_safe_workbench_trial";
+const FIRST = { prepend: true };
+
+export class Calls {
+  #dsh;
+  /** @type {WeakMap<Execution, DshCall>} */
+  #calls = new WeakMap();
+  /** @type {Map<string, Guards>} by the id of a trial call */
+  #trials = new Map();
+
+  /** @param {Dsh} dsh */
+  constructor(dsh) {
+    this.#dsh = dsh;
+  }
+
+  /** @param {Execution} exec */
+  of(exec) {
+    const call = this.#calls.get(exec) ?? new DshCall(this.#dsh, exec);
+    this.#calls.set(exec, call);
+    return call;
+  }
+
+  /** @param {Guards} guards */
+  guard(guards) {
+    const { ctx, health } = this.#dsh;
+    const guardsOf = (/** @type {Execution} */ exec) => this.#trials.get(exec.callId) ?? guards;
+    health.verify({ off: "change review and the push guard", severe: true }, (signal) => this.#prove(signal));
+
+    ctx.on(
+      "tools/pre-execute",
+      async (exec, next) => {
+        const reason = await guardsOf(exec).check(this.of(exec));
+        if (reason) return { kind: "deny", reason };
+        return this.#trials.has(exec.callId) ? { kind: "allow" } : next(); // the user's hooks need not see a trial
+      },
+      FIRST,
+    );
+    ctx.on(
+      "tools/execute",
+      (exec, next) => {
+        const call = this.of(exec).refresh();
+        const runTool = async () => withErrorCode(await next().catch((error) => failure(messageOf(error))), call);
+        return guardsOf(exec).run(call, runTool);
+      },
+      FIRST,
+    );
+    ctx.on(
+      "tools/post-execute",
+      async (exec, result, next) => {
+        const decision = await next();
+        // From 0.1.7 a tool may replace its text after tools/execute, with text that it prepared by itself.
+        if (decision.kind !== "accept" || "value" in decision || !this.of(exec).definition?.projectContent) {
+          return decision;
+        }
+        return { ...decision, content: await guards.mask?.(decision.content ?? result.content) };
+      },
+      FIRST,
+    );
+    ctx.on(
+      "approval/request",
+      async ({ agent, callId = "" }, next) => {
+        // The id of a call that a program makes starts with the program's own.
+        const waits = (/** @type {Call} */ call) =>
+          call.session.id === agent.session.header.id && `${callId}:`.startsWith(`${call.id}:`);
+        const resume = await guards.pause?.(waits);
+        const outcome = await next();
+        return (await resume?.()) === false ? "unavailable" : outcome;
+      },
+      FIRST,
+    );
+    ctx.tools.guard((exec) => guardsOf(exec).confirm(this.of(exec)));
+  }
+
+  /** @param {AbortSignal} signal */
+  async #prove(signal) {
+    const answer = randomUUID();
+    /** @type {Guards} */
+    const idle = { check: async () => undefined, confirm: () => undefined, run: (_call, runTool) => runTool() };
+    /** @type {Record<string, Guards>} */
+    const stages = {
+      "deny a call": { ...idle, check: async () => answer },
+      "have the last word on a call": { ...idle, confirm: () => answer },
+      "run around a call": { ...idle, run: async () => failure(answer) },
+    };
+    for (const [stage, guards] of Object.entries(stages)) {
+      const result = await this.#makeTrialCall(guards, signal).catch((error) => {
+        throw new Error(`this dsh refused a trial of the guards (${messageOf(error)})`);
+      });
+      if (!textOf(result).includes(answer)) throw new Error(`this dsh does not let a plugin ${stage}`);
+    }
+  }
+
+  /**
+   * @param {Guards} guards
+   * @param {AbortSignal} signal
+   */
+  async #makeTrialCall(guards, signal) {
+    const [id, name] = [randomUUID(), TRIAL_TOOL];
+    this.#trials.set(id, guards);
+    try {
+      // Each version of dsh reads its own fields: those of one call, or those of a batch.
+      const batch = { calls: [{ type: "tool-call", id, name, arguments: "{}" }] };
+      const outcome = await this.#dsh.ctx.tools.execute({ callId: id, name, arguments: {}, ...batch, signal });
+      return "results" in outcome ? outcome.results[0].result : outcome;
+    } finally {
+      this.#trials.delete(id);
+    }
+  }
+}
+
+/** @implements {Call} */
+class DshCall {
+  #dsh;
+  #exec;
+  /** @type {Call["session"] | undefined} */
+  #session;
+  /** @type {string | undefined} */
+  errorCode;
+
+  /**
+   * @param {Dsh} dsh
+   * @param {Execution} exec
+   */
+  constructor(dsh, exec) {
+    this.#dsh = dsh;
+    this.#exec = exec;
+    this.id = exec.callId;
+    this.tool = exec.name;
+    this.arguments = exec.arguments;
+  }
+
+  get session() {
+    this.#session ??= this.#dsh.sessions.describe(this.#exec.agent?.session);
+    return this.#session;
+  }
+
+  /** Has the session described anew, as it may have changed while the call waited to start. */
+  refresh() {
+    this.#session = undefined;
+    return this;
+  }
+
+  // A plugin that limits the call's time replaces the signal.
+  get signal() {
+    return this.#exec.signal;
+  }
+
+  get definition() {
+    return this.#exec.definition ?? this.#dsh.ctx.tools.get(this.tool, this.#exec.agent);
+  }
+
+  get parameters() {
+    return Object.keys(this.definition?.parameters.properties ?? {});
+  }
+}
+
+/**
+ * @param {ToolResult} result
+ * @param {Call} call
+ * @returns {ToolResult}
+ */
+function withErrorCode(result, { errorCode: code }) {
+  if (!code || !result.error || result.error.info) return result;
+  return { ...result, error: { ...result.error, info: { name: "HarnessError", code } } };
+}

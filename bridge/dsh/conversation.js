@@ -1,0 +1,110 @@
+// Puts notices into the conversation, between two steps of the model.
+
+import { randomUUID } from "node:crypto";
+import { attempt, NAME } from "../report.js";
+import { isSubagent } from "./sessions.js";
+
+/** @import { Agent, Context, Disposer, Message } from "./types.js" */
+/** @typedef {{text: string, summary: string}} Notice text is for the model, and summary is what the user sees of it */
+
+const PROMPT_ORDER = 151;
+const REMOTE_WARNING =
+  "this dsh works on another machine over SSH, where change review and the push guard cannot see its edits and commands";
+
+export class Conversation {
+  /** @type {Set<(agent: Agent) => Promise<Notice[]>>} */
+  #sources = new Set();
+  /** @type {WeakMap<Agent, Set<string>>} */
+  #said = new WeakMap();
+  /** @type {WeakMap<Agent, Disposer>} */
+  #promptSections = new WeakMap();
+
+  /** @param {Context} root */
+  constructor(root) {
+    this.warnOf(() => (root.get("ssh") ? [REMOTE_WARNING] : []));
+    root.on("agent/pre-step", async ({ agent }, next) => {
+      const step = await next();
+      if (step.kind !== "enter") return step;
+      const messages = await attempt(() => this.#messagesFor(agent));
+      return messages?.length ? { ...step, messages: [...messages, ...step.messages] } : step;
+    });
+  }
+
+  /**
+   * Asks for a notice before each step, until the returned function is called.
+   * @param {string} summary
+   * @param {(sessionId: string) => Promise<string>} take
+   */
+  beforeEachStep(summary, take) {
+    return this.#add(async (agent) => {
+      const text = await take(agent.session.header.id);
+      return text ? [{ text, summary }] : [];
+    });
+  }
+
+  /**
+   * Has each problem said once in each session that the user started.
+   * @param {(agent: Agent) => string[] | Promise<string[]>} list
+   */
+  warnOf(list) {
+    return this.#add(async (agent) => {
+      if (isSubagent(agent.session.header)) return [];
+      const said = this.#said.get(agent) ?? new Set();
+      this.#said.set(agent, said);
+      const fresh = (await list(agent)).filter((problem) => !said.has(problem) && said.add(problem));
+      return fresh.map((problem) => ({
+        summary: `${NAME}: ${problem}`,
+        text: `Tell the user this before you go on. ${NAME}: ${problem}`,
+      }));
+    });
+  }
+
+  /** @param {(agent: Agent) => Promise<Notice[]>} source */
+  #add(source) {
+    this.#sources.add(source);
+    return () => void this.#sources.delete(source);
+  }
+
+  /**
+   * @param {Agent} agent
+   * @returns {Promise<Message[]>}
+   */
+  async #messagesFor(agent) {
+    const lists = await Promise.all([...this.#sources].map((source) => attempt(() => source(agent))));
+    const notices = lists.flatMap((list) => list ?? []);
+    const author = authorIn(agent.session.header.version);
+    if (!author) {
+      if (notices.length > 0) await this.#putInPrompt(agent, notices);
+      return [];
+    }
+    return notices.map(({ text, summary }) => ({
+      id: randomUUID(),
+      role: "user",
+      content: [{ type: "text", text }],
+      source: { ...author, form: "notice", summary },
+    }));
+  }
+
+  /**
+   * dsh logs its prompt by itself, in whatever format it has. The model reads this one step later.
+   * @param {Agent} agent
+   * @param {Notice[]} notices
+   */
+  async #putInPrompt(agent, notices) {
+    await this.#promptSections.get(agent)?.();
+    const text = notices.map(({ text }) => text).join("\n\n");
+    const section = { name: `${NAME}:notices`, order: PROMPT_ORDER, text };
+    const remove = agent.ctx.get("systemPrompt")?.section({ ...section, interpolate: false });
+    if (remove) this.#promptSections.set(agent, remove);
+  }
+}
+
+/**
+ * How a log of this format names the plugin that wrote a message. A wrong name makes dsh refuse the
+ * turn or the log's next migration, so a format that we do not know gets no message.
+ * @param {number} format
+ */
+function authorIn(format) {
+  if (format === 4) return { kind: `plugin:${NAME}` };
+  return [0, 1, 2, 3].includes(format) ? { kind: "plugin", plugin: NAME } : undefined;
+}

@@ -1,0 +1,63 @@
+// What happens in dsh, as Go's events.
+
+import { attempt } from "../report.js";
+import { onJobEnd, runningJobs } from "./jobs.js";
+
+/** @import { Event } from "../protocol.js" */
+/** @import { Dsh } from "./host.js" */
+/** @import { Session } from "./types.js" */
+
+const SESSION_EVENTS = new Set(["turn/start", "turn/end", "approval/asked", "approval/decided"]);
+// These end review's records, which a session that has moved may have left open in an earlier workspace.
+const ENDINGS = new Set(["turn/end", "job/done", "session/close"]);
+
+export class Events {
+  #dsh;
+  /** @type {(event: Event) => void} */
+  #listener = () => {};
+
+  /** @param {Dsh} dsh */
+  constructor(dsh) {
+    this.#dsh = dsh;
+  }
+
+  /** @param {(event: Event) => void} listener */
+  listen(listener) {
+    const { ctx, sessions, health } = this.#dsh;
+    this.#listener = listener;
+    ctx.on("agent/created", ({ agent }) => this.#send("session/open", agent.session));
+    ctx.on("agent/disposed", ({ agent }) => this.#send("session/close", agent.session));
+    ctx.on("agent/status", ({ agent, status }) => this.#send("agent/status", agent.session, { status }));
+    ctx.on("session/event", (session, { type, data }) => {
+      if (SESSION_EVENTS.has(type)) this.#send(type, session, data);
+    });
+    health.use(ctx, ["jobs"], { off: "following background jobs in change review" }, (scope) =>
+      onJobEnd(scope, (id, ownerId) => {
+        const owner = sessions.findOpen(ownerId);
+        if (owner) this.#send("job/done", owner, { id });
+      }),
+    );
+  }
+
+  /** Announces the open sessions again, for a process that has just started. */
+  replay() {
+    const { ctx, sessions } = this.#dsh;
+    for (const agent of sessions.agents()) {
+      void attempt(() => this.#send("session/open", agent.session, { jobs: runningJobs(ctx, agent) }));
+    }
+  }
+
+  /**
+   * @param {string} type
+   * @param {Session} session
+   * @param {unknown} [data]
+   */
+  #send(type, session, data) {
+    const { ctx, sessions } = this.#dsh;
+    void attempt(() => {
+      const title = ctx.get("sessionTitle")?.get(session)?.title;
+      const described = ENDINGS.has(type) ? sessions.describeEverywhere(session) : [sessions.describe(session)];
+      for (const each of described) this.#listener({ type, session: each, title, data });
+    });
+  }
+}

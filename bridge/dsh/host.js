@@ -1,0 +1,59 @@
+// dsh as the rest of the bridge sees it. Where versions differ, each file in
+// this folder goes by what the running dsh offers, never by its version number.
+
+import { resolve } from "node:path";
+import { Calls } from "./calls.js";
+import { Conversation } from "./conversation.js";
+import { Events } from "./events.js";
+import { Health } from "./health.js";
+import { Routes } from "./routes.js";
+import { SessionStore } from "./session-store.js";
+import { Sessions } from "./sessions.js";
+import { Shells } from "./shells.js";
+import { Tools } from "./tools.js";
+
+/** @import { Context, Disposer } from "./types.js" */
+/** @typedef {{ctx: Context, sessions: Sessions, conversation: Conversation, health: Health}} Dsh what the adapter's parts share */
+/** @typedef {ReturnType<typeof createHost>} Host */
+
+/**
+ * Calls start once dsh has its tools. If it never has, the user is told.
+ * @param {Context} root
+ * @param {(host: Host) => Promise<void>} start
+ */
+export function attach(root, start) {
+  const sessions = new Sessions(root);
+  const conversation = new Conversation(root);
+  const health = new Health(root, conversation);
+  health.use(root, ["tools"], { off: "everything, change review and the push guard too", severe: true }, (ctx) =>
+    start(createHost({ ctx, sessions, conversation, health })),
+  );
+}
+
+/** @param {Dsh} dsh */
+function createHost(dsh) {
+  // Without it every session counts as read-only.
+  dsh.health.use(dsh.ctx, ["sandboxPolicy"], { off: "writing remote files" }, () => {});
+  const calls = new Calls(dsh);
+  const tools = new Tools(dsh, calls);
+  return {
+    calls,
+    tools,
+    shells: new Shells(dsh, tools),
+    events: new Events(dsh),
+    conversation: dsh.conversation,
+    routes: new Routes(dsh),
+    sessionStore: new SessionStore(dsh),
+    environment: environment(),
+    /** @param {Disposer} stop */
+    onStop: (stop) => void dsh.ctx.effect(() => stop),
+  };
+}
+
+/** @returns {NodeJS.ProcessEnv} for the Go process, which starts in another folder than dsh */
+function environment() {
+  const home = process.env.DSH_HOME;
+  const isPath = home?.trim() && !home.startsWith("~");
+  // dsh may itself have been started from an agent's shell; its plugin still acts for the user.
+  return { ...process.env, DSH_HOME: isPath ? resolve(home ?? "") : home, DSH_SESSION_ID: undefined };
+}

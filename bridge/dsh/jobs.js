@@ -1,0 +1,62 @@
+// dsh's registry of background jobs, in both of its forms.
+
+import { attempt } from "../report.js";
+
+/** @import { Agent, Context, JobHooks, Services } from "./types.js" */
+
+/**
+ * @typedef {JobHooks & {take(): string, onOutput?: () => void}} Producer
+ * take gives the output that dsh has not had yet. The producer calls onOutput, if it is set, when there is more.
+ */
+
+/**
+ * @param {Context & Pick<Services, "jobs">} ctx
+ * @param {(id: string, ownerId: string | undefined) => void} listener
+ */
+export function onJobEnd(ctx, listener) {
+  const { jobs } = ctx;
+  if (!("events" in jobs)) return void jobs.onJobDone(({ id }, owner) => listener(id, owner?.session.header.id));
+  jobs.events.subscribe({ owners: "all" }, ({ type, job, awaited }) => {
+    if (type !== "settled" || !job.owner) return;
+    const { id, owner } = job;
+    if (!awaited) return listener(id, owner);
+    // Every foreground command is a job here. Its call removes it at once, and has review's record already.
+    const isListed = () => jobs.list(owner).some((listed) => listed.id === id);
+    setImmediate(() => attempt(() => isListed() && listener(id, owner)));
+  });
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Agent} agent
+ */
+export function runningJobs(ctx, agent) {
+  const jobs = ctx.get("jobs");
+  const listed = jobs && ("events" in jobs ? jobs.list(agent.session.header.id) : jobs.list(agent));
+  return listed?.flatMap(({ id, finishedAt }) => (finishedAt ? [] : [id]));
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Agent | undefined} owner
+ * @param {string} label
+ * @param {Producer} producer
+ * @returns {string} the job's id
+ */
+export function startJob(ctx, owner, label, producer) {
+  const jobs = ctx.get("jobs");
+  if (!jobs) throw new Error("dsh has no job registry: run the command in the foreground");
+  const job = { kind: "bash", label };
+  const hooks = { done: producer.done, cancel: () => producer.cancel() };
+  if (!("events" in jobs)) {
+    return jobs.start({ ...job, owner, run: () => ({ ...hooks, readOutput: () => producer.take() }) });
+  }
+  return jobs.start({
+    ...job,
+    owner: owner?.session.header.id,
+    run(handle) {
+      producer.onOutput = () => handle.append(producer.take());
+      return hooks;
+    },
+  });
+}

@@ -1,0 +1,116 @@
+// dsh's stored sessions: where they work, where their logs are, and whether its sidebar lists them.
+
+import { dirname } from "node:path";
+import { parentOf } from "./sessions.js";
+
+/** @import { Session, SessionLog } from "../protocol.js" */
+/** @import { Dsh } from "./host.js" */
+/** @import { Header, Location, Services } from "./types.js" */
+
+export class SessionStore {
+  #dsh;
+  /** @type {Map<string, Header>} */
+  #headers = new Map();
+
+  /** @param {Dsh} dsh */
+  constructor(dsh) {
+    this.#dsh = dsh;
+  }
+
+  /**
+   * Calls start once logs may be moved: dsh reads them all as it starts.
+   * @param {() => () => void} start returns how to stop
+   */
+  whenReady(start) {
+    const { ctx, health } = this.#dsh;
+    const feature = { off: "deleting and restoring sessions", web: true };
+    health.use(ctx, ["workspaceRegistry", "sessionPersistence", "agents"], feature, (scope) => scope.effect(start));
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<Session>}
+   */
+  async describe(id) {
+    const { sessions } = this.#dsh;
+    const open = sessions.findOpen(id);
+    if (open) return sessions.describe(open);
+    if (!this.#headers.has(id)) this.#headers = new Map((await this.#list()).map(({ header }) => [header.id, header]));
+    const header = this.#headers.get(id);
+    if (!header?.cwd) throw new Error(`dsh knows no workspace for session ${id}`);
+    return { id, workspace: header.cwd, root: parentOf(header) ?? id };
+  }
+
+  /** The ids of the sessions that are open, and of those in a turn. */
+  uses() {
+    const agents = this.#need("agents").list();
+    return {
+      open: agents.map(({ session }) => session.header.id),
+      running: agents.filter(({ status }) => status !== "idle").map(({ session }) => session.header.id),
+    };
+  }
+
+  /** @returns {Promise<SessionLog[]>} */
+  async logs() {
+    const stored = await this.#list();
+    const logs = stored.flatMap(({ header, location }) =>
+      location?.kind === "jsonl"
+        ? [{ id: header.id, parent: parentOf(header), workspace: header.cwd, dir: dirname(location.path) }]
+        : [],
+    );
+    if (logs.length > 0 || stored.length === 0) return logs;
+    throw new Error(
+      "nothing was deleted: this dsh keeps its sessions in a database, or does not tell plugins where their files are. " +
+        "Archive them in dsh's sidebar instead",
+    );
+  }
+
+  /**
+   * Takes an open session out of dsh's sidebar, unless this dsh could not bring it back.
+   * @param {string} id
+   * @returns {Promise<boolean>} whether it is hidden
+   */
+  async hide(id) {
+    const registry = this.#need("workspaceRegistry");
+    if (registry.unarchiveSession) await registry.archiveSession(id);
+    return Boolean(registry.unarchiveSession);
+  }
+
+  /**
+   * Puts a session back in dsh's sidebar.
+   * @param {string} id
+   * @param {string | undefined} folder its workspace, if its log has come back from the trash
+   */
+  async show(id, folder) {
+    const registry = this.#need("workspaceRegistry");
+    // If the folder is gone too, dsh lists the session as ungrouped.
+    const workspace = folder ? await registry.resolveByPath(folder).catch(() => undefined) : undefined;
+    // A dsh that started without the log may still have its id on record. The first try only clears that.
+    for (let tries = 0; tries < 2 && workspace && !workspace.sessionIds.includes(id); tries++) {
+      await workspace.attachSession(id);
+    }
+    if (!registry.archivedSessionIds.includes(id)) return;
+    if (!registry.unarchiveSession) {
+      throw new Error("it is archived, and this dsh cannot take a session out of its archive. dsh 0.1.7 and later can");
+    }
+    await registry.unarchiveSession(id);
+  }
+
+  /** @returns {Promise<{header: Header, location?: Location}[]>} */
+  async #list() {
+    const persistence = this.#need("sessionPersistence");
+    return (await persistence.list()).map((entry) =>
+      "header" in entry ? entry : { header: entry, location: persistence.locate(entry) },
+    );
+  }
+
+  /**
+   * @template {keyof Services} Name
+   * @param {Name} name
+   */
+  #need(name) {
+    const service = this.#dsh.ctx.get(name);
+    if (!service) throw new Error(`this dsh profile has no ${name}, so its sessions cannot be managed`);
+    return service;
+  }
+}

@@ -1,0 +1,91 @@
+// Describes dsh's sessions as Go wants them.
+
+import { isAbsolute, relative, sep } from "node:path";
+
+/** @import * as Go from "../protocol.js" */
+/** @import { Context, Header, Session } from "./types.js" */
+
+export class Sessions {
+  #ctx;
+  /** @type {WeakMap<Session, number>} */
+  #turns = new WeakMap();
+  /** @type {WeakMap<Session, Set<string>>} */
+  #workspaces = new WeakMap();
+
+  /** @param {Context} ctx */
+  constructor(ctx) {
+    this.#ctx = ctx;
+    ctx.on("session/event", (session, { type, data }) => {
+      if (type === "turn/start" && data.turn) this.#turns.set(session, data.turn);
+    });
+  }
+
+  /** The agents of all open sessions. */
+  agents() {
+    return this.#ctx.get("agents")?.list() ?? [];
+  }
+
+  /** @param {string | undefined} id */
+  findOpen(id) {
+    return this.agents().find(({ session }) => session.header.id === id)?.session;
+  }
+
+  /**
+   * @param {Session | undefined} session is absent when a plugin, not an agent, makes a call
+   * @returns {Go.Session}
+   */
+  describe(session) {
+    // A mode that cannot be known might be the strictest.
+    const { mode = "read-only", workspaceRoot } = this.#ctx.get("sandboxPolicy")?.resolve({ session }) ?? {};
+    const remote = this.#ctx.get("ssh") && true;
+    if (!session) return { id: "host", workspace: process.cwd(), mode, remote };
+    const { id, cwd = process.cwd() } = session.header;
+    const dir = this.#ctx.get("workingDirectory")?.get(session);
+    // A worktree outside the project takes the sandbox along, and so becomes the workspace.
+    const workspace = dir && dir === workspaceRoot && !isWithin(cwd, dir) ? dir : cwd;
+    this.#workspaces.set(session, (this.#workspaces.get(session) ?? new Set()).add(workspace));
+    return { id, workspace, dir, mode, remote, ...this.#root(session) };
+  }
+
+  /**
+   * Describes a session once for each workspace that it has been in.
+   * @param {Session} session
+   */
+  describeEverywhere(session) {
+    const current = this.describe(session);
+    return [...(this.#workspaces.get(session) ?? [])].map((workspace) => ({ ...current, workspace }));
+  }
+
+  /**
+   * @param {Session} session
+   * @returns {{root: string, turn?: number}}
+   */
+  #root(session) {
+    const parentId = parentOf(session.header);
+    if (!parentId) return { root: session.header.id, turn: this.#turns.get(session) };
+    const parent = this.findOpen(parentId);
+    return parent ? this.#root(parent) : { root: parentId };
+  }
+}
+
+/** @param {Header} header */
+export function isSubagent(header) {
+  return header.origin === "subagent";
+}
+
+/**
+ * The session that a subagent works for. A fork has a parent too, but answers for itself.
+ * @param {Header} header
+ */
+export function parentOf(header) {
+  return isSubagent(header) ? header.parentSession : undefined;
+}
+
+/**
+ * @param {string} folder
+ * @param {string} path
+ */
+function isWithin(folder, path) {
+  const rest = relative(folder, path);
+  return rest.split(sep)[0] !== ".." && !isAbsolute(rest);
+}

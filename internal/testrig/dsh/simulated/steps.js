@@ -1,0 +1,37 @@
+// A step's tools are fixed before any plugin can wait.
+
+const creations = new WeakMap();
+const stepShells = new WeakMap();
+const UNHOOKED = Symbol("an assembly that the plugin does not see");
+const SHELLS = ["bash", "pwsh"];
+
+// dsh holds an agent's first turn until these listeners are done.
+// packages/core/agent/src/runtime-types.ts at 16ece34568df91510e1ab7b9d2027cab64cc40f3
+export function rememberCreation(listener) {
+  return (payload) => {
+    const { agent } = payload;
+    creations.set(agent, Promise.all([creations.get(agent), listener(payload)]));
+  };
+}
+
+// preStep in packages/core/agent-loop/src/agent.ts at D
+export function fixToolsBeforeAssembly(listener, ctx) {
+  return async (assembly, context, next) => {
+    const { agent } = context;
+    if (!agent || context[UNHOOKED]) return next();
+    if (context.toolStep) return { ...(await listener(assembly, context, next)), tools: context.toolStep };
+    await creations.get(agent);
+    const fixed = await ctx.get("systemPrompt").assemble({ ...context, [UNHOOKED]: true });
+    stepShells.set(agent, new Map(SHELLS.map((name) => [name, ctx.get("tools").get(name, agent)])));
+    const result = await listener(fixed, { ...context, toolStep: fixed.tools }, async () => fixed);
+    return { ...result, tools: fixed.tools };
+  };
+}
+
+// capturedDefinition in packages/core/tools/src/pipeline.ts at D
+export function refuseReplacedShell(definition, agent) {
+  const shells = agent && stepShells.get(agent);
+  if (shells?.has(definition.name) && shells.get(definition.name) !== definition) {
+    throw new Error(`unknown tool "${definition.name}"`);
+  }
+}

@@ -1,0 +1,34 @@
+package shelf
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// knownFile matches the logs of dsh's formats 0 to 4, with their lock and the
+// drafts of a write. In these formats a session's folder holds nothing that
+// another session needs.
+var knownFile = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^session(\.v[1-4])?\.jsonl(\.zstd)?$|^session\.lock$|\.tmp$`)
+})
+
+// checkFormats refuses sessions whose logs are in a format that we do not know, which may not be safe to move.
+func checkFormats(logs []Log) error {
+	for _, log := range logs {
+		entries, err := os.ReadDir(log.Dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("its log cannot be read, and stays: %w", err)
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasPrefix(name, "session.") && !knownFile().MatchString(name) {
+				return fmt.Errorf("its log, %s, is in a format that this plugin does not know, and stays: update the plugin", name)
+			}
+		}
+	}
+	return nil
+}
