@@ -62,6 +62,12 @@ export interface ShellOffer {
   needsHarness?: boolean;
 }
 
+export interface JobOutput {
+  stdout: string;
+  stderr: string;
+  notes: string;
+}
+
 export interface JobOutcome {
   status: string;
   detail: string;

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { attempt, messageOf } from "./report.js";
 
 /** @import { Producer } from "./dsh/jobs.js" */
-/** @import { JobOutcome } from "./protocol.js" */
-/** @typedef {{text: string, end: number[], outcome?: JobOutcome}} News */
+/** @import { JobOutcome, JobOutput } from "./protocol.js" */
+/** @typedef {JobOutput & {end: number[], outcome?: JobOutcome}} News */
 
 // Bounds what a job that never stops writing costs dsh.
 const WATCH_PAUSE_MS = 50;
@@ -57,10 +57,10 @@ export class Job {
   }
 
   take() {
-    const { text, end } = this.#unread ?? { text: "", end: this.#read };
-    this.#read = end;
+    const news = this.#unread ?? { stdout: "", stderr: "", notes: "", end: this.#read };
+    this.#read = news.end;
     this.#unread = undefined;
-    return text;
+    return news;
   }
 
   async #follow() {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/model"
 )
 
 type pageReply struct {
@@ -80,4 +81,66 @@ func TestPageChannel(t *testing.T) {
 			t.Errorf("a socket for %s got %d, want %d", attempt.name, got, attempt.want)
 		}
 	}
+}
+
+func TestPageChannelIsBehindTheLogin(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate("login")
+	agent := u.Agent("web")
+	web := agent.Web()
+	web.Turn(web.Session())
+	if body := agent.Model.Last().Body; strings.Contains(body, "Tell the user this") {
+		t.Errorf("the start-up check fails: %s", body)
+	}
+	host := strings.TrimPrefix(web.URL, "http://")
+	var forBrowser, forDesktop string
+	callAsPage(t, web, web.URL, "ticket", struct{}{}).decode(t, &forBrowser)
+	callAsPage(t, web, "", "ticket", struct{}{}).decode(t, &forDesktop) // its shell adds the login and drops the origin
+
+	web.Client = http.DefaultClient
+	if reply := callAsPage(t, web, web.URL, "ticket", struct{}{}); reply.Status != http.StatusUnauthorized {
+		t.Errorf("a stranger's call got %+v", reply)
+	}
+	for _, attempt := range []struct {
+		origin, ticket string
+		want           int
+	}{
+		{web.URL, forBrowser, http.StatusForbidden},
+		{"dsh-app://app", "", http.StatusForbidden},
+		{"dsh-app://app", forDesktop, http.StatusSwitchingProtocols},
+	} {
+		if got := upgradeStatus(t, web, host, attempt.origin, attempt.ticket); got != attempt.want {
+			t.Errorf("a socket for %s got %d, want %d", attempt.origin, got, attempt.want)
+		}
+	}
+}
+
+func TestSessionsInADatabaseAreFoundButNotDeleted(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate("sqlite")
+	u.Write("a.txt", "")
+	agent := u.Agent("web")
+	web := agent.Web()
+	id := web.Session()
+	web.Turn(id)
+	web.Stop()
+	web = agent.Web()
+	found := callAsPage(t, web, web.URL, "files/find", map[string]any{"sessionId": id, "params": "a.txt"})
+	testrig.Contains(t, string(found.Result)+found.Error.Message, "a.txt")
+	deleted := callAsPage(t, web, web.URL, "sessions/delete", map[string]any{"params": []map[string]string{{"id": id}}})
+	testrig.Contains(t, deleted.Error.Message, "nothing was deleted", "database", "Archive")
+}
+
+func TestServicesThatRejectDoNotEndDSH(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate("failing")
+	u.Run("config", "set", "shell.preferred", "bash")
+	agent := u.Agent("web")
+	web := agent.Web()
+	testrig.Contains(t, callAsPage(t, web, web.URL, "files/find", map[string]string{"sessionId": "closed"}).Error.Message, "no sessions today")
+	testrig.Contains(t, web.Turn(web.Session(), model.Bash("echo ran")).Results[0], "ran")
+	testrig.Contains(t, agent.Model.Last().Body, "keeps dsh's own bash", "no sandbox today")
 }

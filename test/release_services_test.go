@@ -23,7 +23,7 @@ func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
 	u.Run("config", "set", "shell.preferred", "bash")
 	agent := u.Agent("headless")
 	// As another version might have it: the service is there, and a method is not.
-	agent.AddPlugin("headless", `export const apply = (ctx) => void ctx.provide("jobs", { list() {}, start() {} });`)
+	agent.AddPlugin("headless", `export const apply = (ctx) => void ctx.provide("jobs", { list: () => [], start() {} });`)
 	hideServices(u, "- {id: other, isolate: {jobs: apart}}\n", "sandboxPolicy", "commands", "jobs")
 
 	turn := agent.Headless(model.Bash("echo 1 >made"), model.Call("write_remote", model.Args{"file_path": "box.test:/a", "content": ""}))

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/dsh"
 	"dsh-safe-workbench/internal/testrig/model"
 	"dsh-safe-workbench/pkg/session"
 )
@@ -95,10 +96,11 @@ func TestOurBashGivesWhatTheNativeOneGives(t *testing.T) {
 	jobOutput := func(id string) model.Step {
 		return model.Call("job_output", model.Args{"job_id": id, "wait": true})
 	}
-	cases := []struct {
+	type parity struct {
 		step model.Step
 		want string // so that both cannot fail alike
-	}{
+	}
+	cases := []parity{
 		{model.Bash("echo ok"), "ok\n"},
 		{model.Bash("true"), "(no output)"},
 		{model.Bash("printf partial; exit 3"), "partial\n[exit code: 3]"},
@@ -107,7 +109,6 @@ func TestOurBashGivesWhatTheNativeOneGives(t *testing.T) {
 		{model.Bash("if then"), "syntax error"},
 		{model.Bash("kill -KILL $$"), "(no output)\n["}, // a signal, or under bubblewrap an exit code
 		{model.Bash("cat; echo $0 $#"), "bash 0"},
-		{bashWith("sleep 600", model.Args{"timeoutMs": 300}), "[timed out after 300ms]\n[killed by signal: SIGTERM]"},
 		{model.Bash("seq 8000"), "7999\n8000\n"},
 		{model.Bash("seq 100000"), "100000\n\n[output truncated; full output: "},
 		{model.Bash(`echo '你好，世界 😀 \\ "x"'; printf '\xff\xe4\xbd!'`), "你好，世界 😀"},
@@ -133,8 +134,12 @@ func TestOurBashGivesWhatTheNativeOneGives(t *testing.T) {
 		{bashWith("sleep 600", background), "started background job bash-3"},
 		{model.Call("job_kill", model.Args{"job_id": "bash-3"}), "bash-3"},
 		{jobOutput("bash-3"), "signal: SIGTERM"},
-		{bashWith("seq 100000", background), "started background job bash-4"},
-		{jobOutput("bash-4"), "[some output was dropped from memory; full output: "},
+	}
+	if !dsh.Modern() { // which keeps a command that times out, and bounds a job's output by itself
+		cases = append(cases,
+			parity{bashWith("sleep 600", model.Args{"timeoutMs": 300}), "[timed out after 300ms]\n[killed by signal: SIGTERM]"},
+			parity{bashWith("seq 100000", background), "started background job bash-4"},
+			parity{jobOutput("bash-4"), "[some output was dropped from memory; full output: "})
 	}
 	var steps []model.Step
 	for _, c := range cases {
@@ -176,11 +181,17 @@ func TestBashReplacesPowerShellUntilTheUserSaysOtherwise(t *testing.T) {
 	change := model.Bash("echo last")
 	change.Before = func() { u.Run("config", "set", "shell.preferred", "pwsh") }
 	agent.Model.Script("Child task", model.Bash("echo child"))
-	turn := agent.Headless(
+	steps := []model.Step{
 		model.Bash("echo $((6 * 7))"), pwsh,
 		model.Call("subagent", model.Args{"description": "Delegate", "prompt": "Child task", "run_in_background": false}),
-		change, pwsh, model.Bash("echo gone"))
-	for index, want := range []string{"42\n", "unknown tool", "Done.", "last\n", "42\n", "unknown tool"} {
+		change, pwsh, model.Bash("echo gone"),
+	}
+	wants := []string{"42\n", "unknown tool", "Done.", "last\n", "42\n", "unknown tool"}
+	if dsh.Modern() { // the next step's tools are fixed by then
+		steps, wants = slices.Insert(steps, 4, model.Bash("echo late")), slices.Insert(wants, 4, "late\n")
+	}
+	turn := agent.Headless(steps...)
+	for index, want := range wants {
 		testrig.Contains(t, turn.Results[index], want)
 	}
 	requests := agent.Model.Requests()
@@ -235,6 +246,9 @@ func TestOurBashInTheWebProfile(t *testing.T) {
 	web.Turn(id, model.Bash("echo shown; exit 2"))
 	expectShell(t, agent.Model.Last(), "bash")
 	u.Run("config", "set", "shell.preferred", "bash")
+	if dsh.Modern() { // the next step's tools are fixed by then
+		web.Turn(id)
+	}
 	web.Turn(id, model.Bash("echo shown; exit 2"))
 	expectShell(t, agent.Model.Last(), "ours")
 	var history json.RawMessage

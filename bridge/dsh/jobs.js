@@ -2,10 +2,11 @@
 
 import { attempt } from "../report.js";
 
+/** @import { JobOutput } from "../protocol.js" */
 /** @import { Agent, Context, JobHooks, Services } from "./types.js" */
 
 /**
- * @typedef {JobHooks & {take(): string, onOutput?: () => void}} Producer
+ * @typedef {JobHooks & {take(): JobOutput, onOutput?: () => void}} Producer
  * take gives the output that dsh has not had yet. The producer calls onOutput, if it is set, when there is more.
  */
 
@@ -49,14 +50,31 @@ export function startJob(ctx, owner, label, producer) {
   const job = { kind: "bash", label };
   const hooks = { done: producer.done, cancel: () => producer.cancel() };
   if (!("events" in jobs)) {
-    return jobs.start({ ...job, owner, run: () => ({ ...hooks, readOutput: () => producer.take() }) });
+    return jobs.start({ ...job, owner, run: () => ({ ...hooks, readOutput: () => asOneText(producer.take()) }) });
   }
   return jobs.start({
     ...job,
     owner: owner?.session.header.id,
     run(handle) {
-      producer.onOutput = () => handle.append(producer.take());
+      producer.onOutput = () => {
+        const { stdout, stderr, notes } = producer.take();
+        handle.append(stdout, { channel: "stdout" });
+        handle.append(joinLines(stderr, notes && `${notes}\n`), { channel: "stderr" });
+      };
       return hooks;
     },
   });
+}
+
+/** @param {JobOutput} output */
+function asOneText({ stdout, stderr, notes }) {
+  return [stdout, stderr && `[stderr]\n${stderr}`, notes].reduce(joinLines);
+}
+
+/**
+ * @param {string} text
+ * @param {string} more starts on a line of its own
+ */
+function joinLines(text, more) {
+  return text && more && !text.endsWith("\n") ? `${text}\n${more}` : text + more;
 }

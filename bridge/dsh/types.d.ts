@@ -115,7 +115,7 @@ export interface PushingJobs {
     kind: string;
     label: string;
     owner?: string;
-    run(job: { append(text: string): void }): JobHooks;
+    run(job: { append(text: string, options: { channel: "stdout" | "stderr" }): void }): JobHooks;
   }): string;
   events: {
     subscribe(

@@ -50,6 +50,47 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
+func TestCallsStartWhereTheSessionNowIs(t *testing.T) {
+	root, sub := t.TempDir(), t.TempDir()
+	describe := func(s session.Session, tool, arguments string) Call {
+		call := Call{Tool: tool, Arguments: json.RawMessage(arguments)}
+		s.Workspace = root
+		(&Pipeline{}).Describe(s, &call)
+		return call
+	}
+	for dir, want := range map[string]string{"": root, sub: sub, filepath.Join(sub, "deleted"): root} {
+		write, command := describe(session.Session{Dir: dir}, "write", `{"file_path":"a"}`), describe(session.Session{Dir: dir}, "bash", `{"workdir":"b"}`)
+		if write.Path != filepath.Join(want, "a") || command.Command.Dir != filepath.Join(want, "b") {
+			t.Errorf("in %q: got %s and %s", dir, write.Path, command.Command.Dir)
+		}
+	}
+	if call := describe(session.Session{Remote: true}, "write", `{"file_path":"a"}`); call.Reach != Elsewhere || call.Path != "" {
+		t.Errorf("a file on another machine is taken for ours: %+v", call)
+	}
+}
+
+func TestStartedJob(t *testing.T) {
+	const promoted = `[still running after 5ms; moved to background job bash-9]`
+	for _, c := range []struct {
+		background bool
+		result, id string
+		started    bool
+	}{
+		{true, `{"content":[{"text":"started background job bash-1"}]}`, "bash-1", true},
+		{true, `{"value":{"kind":"background","jobId":"bash-0123456789abcdef"}}`, "bash-0123456789abcdef", true},
+		{true, `null`, "", true},
+		{true, `{"isError":true,"content":[{"text":"background job limit"}]}`, "", false},
+		{false, `{"value":{"kind":"promoted","jobId":"bash-2"}}`, "bash-2", true},
+		{false, `{"value":{"data":{"jobId":"bash-3"}}}`, "bash-3", true},
+		{false, `{"content":[{"text":"` + promoted + `"}],"value":{"stdout":{"text":"` + promoted + `"}}}`, "", false},
+	} {
+		call := Call{Command: &Command{Background: c.background}}
+		if id, started := call.StartedJob(json.RawMessage(c.result)); id != c.id || started != c.started {
+			t.Errorf("%s: got %q, %v", c.result, id, started)
+		}
+	}
+}
+
 func TestResultIsStillReplacedWhenAnotherGuardFails(t *testing.T) {
 	diskFull := errors.New("disk full")
 	pipeline := Pipeline{Guards: []Guard{

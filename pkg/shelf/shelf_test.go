@@ -226,3 +226,25 @@ func TestRestoreReplacesNothing(t *testing.T) {
 	h.restore(s, "a", Failed)
 	h.expect("kept [../c b b], trash [a a1 a2]")
 }
+
+func TestLogOfAnUnknownFormatIsNeverMoved(t *testing.T) {
+	h, s := newHome(t)
+	add := func(session int, name string) {
+		h.check(os.WriteFile(filepath.Join(h.host.Logs[session].Dir, name), nil, 0o600))
+	}
+	for _, name := range []string{"session.jsonl.zstd", "session.v4.jsonl", "session.lock"} {
+		add(4, name)
+	}
+	h.delete(s, "../c", Trashed)
+	add(2, "session.v5.jsonl.zstd") // a subagent's
+	h.delete(s, "a", Failed)
+
+	// dsh is upgraded between a postponed deletion and the sweep.
+	h.host.Open = []string{"b"}
+	h.delete(s, "b", Postponed)
+	add(3, "session.db")
+	if err := s.Sweep(t.Context(), Host{}); err == nil {
+		t.Error("the sweep does not say what it left")
+	}
+	h.expect("kept [a a1 a2 b], trash [../c]")
+}

@@ -22,7 +22,9 @@ type Cursor [2]int
 
 // JobNews is a job's output after some Cursor.
 type JobNews struct {
-	Text    string   `json:"text"`
+	Stdout  string   `json:"stdout"`
+	Stderr  string   `json:"stderr"`
+	Notes   string   `json:"notes"` // lines about dropped output and the sandbox
 	End     Cursor   `json:"end"`
 	Outcome *Outcome `json:"outcome,omitempty"` // nil while it runs
 }
@@ -123,15 +125,15 @@ func (j *job) news(read Cursor) (news JobNews) {
 	var stdout, stderr Stream
 	stdout, news.End[0] = j.stdout.since(max(read[0], j.shown[0]))
 	stderr, news.End[1] = j.stderr.since(max(read[1], j.shown[1]))
-	news.Text = jobText(stdout, stderr)
+	news.Stdout, news.Stderr, news.Notes = stdout.Text, stderr.Text, droppedMarker(stdout, stderr)
 	if !ended {
 		return news
 	}
 	stderr, _ = j.stderr.since(0)
 	if denied, err := j.sandbox.judge(j.exitCode, stderr.Text); err != nil {
-		news.Text = addLine(news.Text, "[sandbox: "+err.Error()+"]")
+		news.Notes = addLine(news.Notes, "[sandbox: "+err.Error()+"]")
 	} else if denied {
-		news.Text = addLine(news.Text, denialMarker(j.sandbox.Mode))
+		news.Notes = addLine(news.Notes, denialMarker(j.sandbox.Mode))
 	}
 	news.Outcome = j.outcome()
 	return news

@@ -30,7 +30,7 @@ const notSaved = "(unavailable)"
 func (r Result) Text() string {
 	timeout := strconv.FormatFloat(r.TimeoutMs, 'f', -1, 64) + "ms"
 	if r.JobID != "" && r.TimedOut {
-		return addLine(jobText(r.Stdout, r.Stderr), "[still running after "+timeout+"; moved to background job "+r.JobID+"]\n"+
+		return addLine(bothStreams(r.Stdout.marked(), r.Stderr.marked()), "[still running after "+timeout+"; moved to background job "+r.JobID+"]\n"+
 			"You will be told when it ends. Read its later output with job_output, or stop it with job_kill.")
 	}
 	if r.JobID != "" {
@@ -59,17 +59,16 @@ func (s Stream) marked() string {
 	return s.Text + "\n[output truncated; full output: " + cmp.Or(s.SpillPath, notSaved) + "]"
 }
 
-// jobText is what the model reads of a job's new output.
-func jobText(stdout, stderr Stream) string {
-	text := bothStreams(stdout.Text, stderr.Text)
+// droppedMarker says where the rest of a job's output is, if some was dropped.
+func droppedMarker(stdout, stderr Stream) string {
 	if !stdout.Truncated && !stderr.Truncated {
-		return text
+		return ""
 	}
 	paths := stdout.SpillPath + stderr.SpillPath
 	if stdout.SpillPath != "" && stderr.SpillPath != "" {
 		paths = stdout.SpillPath + ", " + stderr.SpillPath
 	}
-	return addLine(text, "[some output was dropped from memory; full output: "+cmp.Or(paths, notSaved)+"]")
+	return "[some output was dropped from memory; full output: " + cmp.Or(paths, notSaved) + "]"
 }
 
 func denialMarker(mode session.Mode) string {

@@ -132,7 +132,7 @@ func TestJobOutputIsReadOnceAndStoppingEndsIt(t *testing.T) {
 	first, pids := next(Cursor{}), awaitPids(t, who, 1)
 	s.StopJob(h.JobID)
 	last := next(first.End)
-	if first.Text != "one" || first.Outcome != nil || last.Text != "" || *last.Outcome != (Outcome{"killed", "signal: SIGTERM"}) || alive(pids) > 0 {
+	if first.Stdout != "one" || first.Outcome != nil || last.Stdout != "" || *last.Outcome != (Outcome{"killed", "signal: SIGTERM"}) || alive(pids) > 0 {
 		t.Errorf("got %+v, then %+v", first, last)
 	}
 	s.ReleaseJob(h.JobID)
@@ -142,6 +142,38 @@ func TestJobOutputIsReadOnceAndStoppingEndsIt(t *testing.T) {
 }
 
 // Any bash can check the way that a script is handed over on Windows.
+func TestOverdueCommandBecomesAJobOrIsEnded(t *testing.T) {
+	s, who, h := newService(t)
+	h.Promotes = true
+	command := Command{Text: "printf early; " + child, TimeoutMs: 1}
+	overdue := func(started int) (next Harness) {
+		_, err := s.Run(t.Context(), who, command, h)
+		if coded, _ := err.(codedError); coded.code != StillRunning {
+			t.Fatalf("got %v", err)
+		}
+		awaitPids(t, who, started)
+		next = h
+		next.Overdue = err.Error()
+		return next
+	}
+
+	refused := overdue(1)
+	if result, err := s.Run(t.Context(), who, command, refused); err != nil || !strings.Contains(result.Text(), "[timed out after 1ms]") {
+		t.Errorf("without a job: %q, %v", result.Text(), err)
+	}
+	registered := overdue(2)
+	registered.JobID = "bash-1"
+	result, err := s.Run(t.Context(), who, command, registered)
+	if err != nil || !strings.Contains(result.Text(), "moved to background job bash-1]") || alive(awaitPids(t, who, 2)) != 1 {
+		t.Fatalf("with a job: %q, %v", result.Text(), err)
+	}
+	s.StopJob("bash-1")
+	<-s.job("bash-1").done
+	if rest := s.job("bash-1").news(Cursor{}); result.Stdout.Text+rest.Stdout != "early" {
+		t.Errorf("the output was given as %q and then %q", result.Stdout.Text, rest.Stdout)
+	}
+}
+
 func TestWindowsInvocationKeepsTheScriptIntact(t *testing.T) {
 	const script = "cat <<'END'\n\\\\server\\\"x\" %PATH% * 中\nEND\necho \"$0 ${" + scriptVariable + "-unset} ${Api_Key-scrubbed}\"; exit 7"
 	argv, env := Machine{Windows: true}.invocation(`C:\msys64\usr\bin\bash.exe`, script,

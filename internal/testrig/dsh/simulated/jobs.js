@@ -12,17 +12,17 @@ export function reshapeJobs(real, ctx) {
   return {
     list: (owner) => real.list(agentOf(owner)),
     start({ run, owner, ...job }) {
-      let unread = "";
+      let unread = { stdout: "", stderr: "" };
+      const append = (text, { channel }) => {
+        unread[channel] += text;
+      };
       const readOutput = () => {
- const text = unread;
- unread = "";
- return text;
- };
+        const { stdout, stderr } = unread;
+        unread = { stdout: "", stderr: "" };
+        return stderr ? `${stdout.replace(/[^\n]$/, "$&\n")}[stderr]\n${stderr}` : stdout;
+      };
       const begin = () => {
-        const append = (text) => {
- unread += text;
- };
- const { done, cancel } = run({ append });
+        const { done, cancel } = run({ append });
         return { done, cancel, readOutput };
       };
       return real.start({ ...job, owner: agentOf(owner), run: begin });

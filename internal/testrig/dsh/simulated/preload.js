@@ -23,7 +23,7 @@ if (variant("login")) requireLogin();
 const format = variant("format-5") ? 5 : 4;
 
 const rewrites = [
-  [/\/dsh-session\/lib\//, (code) => code.replace("SESSION_FORMAT_VERSION = 0", `SESSION_FORMAT_VERSION = ${format}`)],
+  [/\/dsh-session\/lib\//, (code) => code.replace(/(SESSION_FORMAT_VERSION =|\bversion:|\bversion !==) 0\b/g, `$1 ${format}`)],
   [/\/dsh-tools\/lib\/index\.js$/, (code) => `${code}\nsimulated.reshapeToolRuntime(ToolRuntime);`],
   [
     /\/bridge\/index\.js$/,

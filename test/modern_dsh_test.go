@@ -1,0 +1,168 @@
+package test
+
+// What only dsh 0.2 does, simulated on the pinned dsh.
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/model"
+)
+
+// withEachShell runs a test with dsh's own bash, and with ours.
+func withEachShell(t *testing.T, test func(u *testrig.User, agent *testrig.Agent)) {
+	for _, preferred := range []string{"auto", "bash"} {
+		t.Run(preferred, func(t *testing.T) {
+			t.Parallel()
+			u := testrig.NewUser(t)
+			u.Simulate()
+			u.Run("config", "set", "shell.preferred", preferred)
+			test(u, u.Agent("headless"))
+		})
+	}
+}
+
+func writeFile(path string) model.Step {
+	return model.Call("write", model.Args{"file_path": path, "content": "by the agent\n"})
+}
+
+func TestCallsFollowTheSessionsDirectory(t *testing.T) {
+	t.Parallel()
+	withEachShell(t, func(u *testrig.User, agent *testrig.Agent) {
+		u.Shell("git init -q; git init -q --bare ../local.git; git remote add origin ../local.git; mkdir gone; " +
+			"git init -q sub; git -C sub remote add origin https://public.test/a.git; git -C sub commit -q --allow-empty -m first")
+		u.Run("config", "set", "forge.defaultPush", "deny")
+		turn := agent.Headless(
+			model.Call("working_directory", model.Args{"cd": "sub"}),
+			writeFile("a"), model.Bash("echo 1 >b"), model.Bash("git push origin HEAD"),
+			model.Call("working_directory", model.Args{"cd": "../gone"}),
+			model.Bash(`rmdir "$PWD"`), writeFile("c"))
+		testrig.Contains(u.T, turn.Results[3], "Error: Push to public.test") // the first check, not git's
+		expectAuthors(u, "c write", "sub/a write", "sub/b bash")
+	})
+}
+
+func TestWorkInAWorktreeIsReviewed(t *testing.T) {
+	t.Parallel()
+	withEachShell(t, func(u *testrig.User, agent *testrig.Agent) {
+		u.Env = append(u.Env, "DSH_PERMISSION_MODE=danger-full-access")
+		u.Write("tracked", "old\n")
+		u.Shell("git init -q; git add .; git commit -qm first")
+		u.Write(".agents/worktrees/.gitignore", "*\n")
+		agent.Headless(model.Call("enter_worktree", model.Args{"name": ".agents/worktrees/inner"}), model.Bash("echo new >tracked"))
+		expectAuthors(u, ".agents/worktrees/inner/tracked bash")
+
+		outer := filepath.Join(u.Home, "outer")
+		agent.Headless(model.Call("enter_worktree", model.Args{"name": outer}), model.Bash("echo new >tracked"))
+		u.Workspace = outer
+		u.Run("review", "reject", "--all")
+		if got := u.Read("tracked"); got != "old\n" {
+			u.T.Errorf("the worktree has %q", got)
+		}
+	})
+}
+
+func TestCommandThatTimesOutIsFollowedAsAJob(t *testing.T) {
+	t.Parallel()
+	withEachShell(t, func(u *testrig.User, agent *testrig.Agent) {
+		slow := bashWith("until [ -e ../go ]; do sleep 0.05; done; echo late; echo 1 >made", model.Args{"timeoutMs": 200})
+		wait := model.Call("job_output", model.Args{"job_id": "bash-1", "wait": true})
+		wait.Before = func() {
+			u.Write("../go", "")
+			awaitLine(u, "made")
+		}
+		turn := agent.Headless(slow, wait)
+		testrig.Contains(u.T, turn.Results[0], "[still running after 200ms; moved to background job bash-1]")
+		testrig.Contains(u.T, turn.Results[1], "late\n", "exit code: 0")
+		if changes := listChanges(u); len(changes) != 1 || changes[0].Path != "made" {
+			u.T.Errorf("listed %+v", changes)
+		}
+	})
+}
+
+func TestTextThatAToolProjectsIsMasked(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate()
+	u.RunWithInput("a-stored-token", "forge", "add", "work", "--host", "forge.test")
+	agent := u.Agent("headless")
+	agent.AddPlugin("headless", `export const inject = ["tools"];
+		export const apply = (ctx) => void ctx.tools.register({
+			name: "late", description: "Late", parameters: { type: "object" }, execute: async () => "",
+			output: { schema: {}, render: () => [] },
+			projectContent: () => [{ type: "text", text: "found a-stored-token here" }],
+		});`)
+	if got := agent.Headless(model.Call("late", model.Args{})).Results[0]; !strings.HasPrefix(got, "found ") || strings.Contains(got, "a-stored-token") {
+		t.Errorf("the model read %q", got)
+	}
+}
+
+func TestLogOfAnUnknownFormatGetsNoMessage(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate("format-5")
+	agent := u.Agent("headless")
+	rejected := model.Call("job_list", model.Args{})
+	rejected.Before = func() { u.Run("review", "reject", "--all") }
+	agent.Headless(writeFile("{{odd"), rejected, model.Call("job_list", model.Args{}))
+	testrig.Contains(t, agent.Model.Last().Messages[0].Content, "{{odd")
+}
+
+func TestSessionOnAnotherMachineIsNotTakenForLocal(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate("ssh")
+	u.Run("config", "set", "shell.preferred", "bash")
+	agent := u.Agent("headless")
+	agent.Headless(writeFile("a"), model.Bash("true"))
+	expectShell(t, agent.Model.Last(), "bash")
+	expectWarning(t, agent, "works on another machine over SSH")
+	expectAuthors(u)
+}
+
+// expectWarning checks that the conversation has this warning, once, and no other.
+func expectWarning(t *testing.T, agent *testrig.Agent, want string) {
+	t.Helper()
+	body := agent.Model.Last().Body
+	if n := strings.Count(body, "Tell the user this"); n != 1 || !strings.Contains(body, want) {
+		t.Errorf("the conversation has %d warnings, want one with %q: %+v", n, want, agent.Model.Last().Messages[1:])
+	}
+}
+
+func TestUserIsToldWhenDSHIgnoresTheGuards(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate("new-hooks")
+	agent := u.Agent("headless")
+	turn := agent.Headless(writeFile("a"))
+	const warning = "this dsh does not let a plugin deny a call, which turns off change review and the push guard"
+	testrig.Contains(t, turn.Output, warning)
+	expectWarning(t, agent, warning)
+	if _, err := os.Stat(u.Path("a")); err == nil {
+		t.Error("a call ran without a verdict, although one hook still works")
+	}
+}
+
+func TestUserIsToldWhenThePagesCannotBeServed(t *testing.T) {
+	t.Parallel()
+	for variant, warning := range map[string]string{
+		"new-routes": "this dsh answers the plugin's route with",
+		"new-login":  "this dsh has a login that the plugin cannot check",
+	} {
+		t.Run(variant, func(t *testing.T) {
+			t.Parallel()
+			u := testrig.NewUser(t)
+			u.Simulate("login", variant)
+			agent := u.Agent("web")
+			web := agent.Web()
+			web.Turn(web.Session(), model.Bash("true"))
+			expectWarning(t, agent, warning)
+			if reply := callAsPage(t, web, web.URL, "ticket", struct{}{}); reply.Result != nil {
+				t.Errorf("got %+v", reply)
+			}
+		})
+	}
+}
