@@ -3,6 +3,7 @@ export PATH := $(CURDIR)/.dev/bin:$(PATH):$(CURDIR)/.dev/programs/bin
 export npm_config_cache := $(CURDIR)/.dev/cache/npm
 
 # Narrow these as needed: make bench BENCH=review; make test TESTFLAGS='-run Reject'
+# TEST_DSH=/path/to/dsh make test runs the tests against any installed dsh.
 BENCH ?= $(patsubst bench/%/main.go,%,$(wildcard bench/*/main.go))
 TESTFLAGS ?=
 
@@ -28,6 +29,9 @@ run: pack
 test:
 	@scripts/setup.sh dsh js programs licences
 	go test -count=1 -timeout 60m $(TESTFLAGS) ./...
+ifndef TEST_DSH
+	TEST_DSH_SIMULATE=0.2 go test -count=1 -timeout 60m $(TESTFLAGS) ./test
+endif
 
 bench: pack
 	@scripts/setup.sh dsh programs

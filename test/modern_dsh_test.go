@@ -166,3 +166,18 @@ func TestUserIsToldWhenThePagesCannotBeServed(t *testing.T) {
 		})
 	}
 }
+
+// A newer dsh needs this of the scripted model. The pinned one speaks it to other providers.
+func TestScriptedModelSpeaksMessages(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Simulate()
+	agent := u.Agent("headless")
+	u.Write(filepath.Join(u.DSHHome, "profiles", "headless", "cordis.patch.yml"), `
+- {id: agent-default-model, config: {provider: scripted, model: any}}
+- {id: llm-pi-ai, config: {providers: {scripted: {api: anthropic-messages, apiKeyEnv: DEEPSEEK_API_KEY, models: [{id: any}], baseURL: "`+agent.Model.URL()+`"}}}}
+`)
+	turn := agent.Headless(model.Bash("echo one"), model.Bash("echo two"))
+	testrig.Contains(t, strings.Join(turn.Results, "")+agent.Model.Last().Body, "one\ntwo\n", `"tool_result"`)
+	expectShell(t, agent.Model.Last(), "bash")
+}

@@ -5,6 +5,9 @@ on:
     branches: [main]
     tags: ["v*"]
   pull_request:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -24,6 +27,19 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: git config --global --add safe.directory "$PWD"
+      # dsh changes its plugin interfaces every few weeks.
+      - name: Test against the latest dsh in place of the pinned one
+        if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+        run: |
+          scripts/setup.sh node
+          export PATH="$PWD/.dev/bin:$PATH"
+          mkdir .dev/latest
+          cp scripts/harness/.npmrc .dev/latest/
+          echo '{"private": true}' >.dev/latest/package.json
+          pnpm --dir .dev/latest add @deepseek-ai/dsh@latest
+          .dev/latest/node_modules/.bin/dsh --version
+          sed -i 's/"dsh": "[^"]*"/"dsh": "*"/' package.json # engines.dsh would keep the plugin out of a version that nobody has read
+          echo "TEST_DSH=$PWD/.dev/latest/node_modules/.bin/dsh" >>"$GITHUB_ENV"
       - run: .ci/run
       - name: Build and install the release
         if: github.ref_type == 'tag'
@@ -38,6 +54,7 @@ jobs:
 
   # Tests that need Linux, Unix or a program that is not there say so and skip.
   other:
+    if: github.event_name != 'schedule'
     strategy:
       fail-fast: false
       matrix:

@@ -3,7 +3,6 @@
 package model
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -40,9 +39,12 @@ func Bash(command string) Step {
 type Request struct {
 	Body     string `json:"-"`
 	Messages []Message
-	Tools    []struct {
-		Function struct{ Name, Description string }
-	}
+	Tools    []Tool
+}
+
+// A Tool is one of those on offer.
+type Tool struct {
+	Function struct{ Name, Description string }
 }
 
 // A Message is one entry of the conversation.
@@ -70,7 +72,7 @@ func (r Request) ToolNames() (names []string) {
 	return names
 }
 
-// A Model is a chat-completions server on loopback.
+// A Model is a server on loopback. It speaks Chat Completions, and Messages, which dsh uses from 0.1.7.
 type Model struct {
 	server *httptest.Server
 
@@ -90,6 +92,9 @@ func Start() *Model {
 
 // Close stops the server.
 func (m *Model) Close() { m.server.Close() }
+
+// URL is where the model listens.
+func (m *Model) URL() string { return m.server.URL }
 
 // Environ points dsh at the model.
 func (m *Model) Environ() []string {
@@ -154,12 +159,17 @@ func (m *Model) next(request Request) Step {
 }
 
 func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
+	decode, encode := decodeChat, encodeChat
+	if strings.HasSuffix(r.URL.Path, "/messages") {
+		decode, encode = decodeMessages, encodeMessages
+	}
 	body, _ := io.ReadAll(r.Body)
-	request := Request{Body: string(body)}
-	if err := json.Unmarshal(body, &request); err != nil {
+	request, err := decode(body)
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	request.Body = string(body)
 	step := m.next(request)
 	if step.Before != nil {
 		step.Before()
@@ -168,17 +178,6 @@ func (m *Model) answer(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error":{"message":"scripted failure"}}`, step.Status)
 		return
 	}
-	delta, finish := Args{"role": "assistant", "content": step.Text}, "stop"
-	if step.Tool != "" {
-		arguments, _ := json.Marshal(step.Args)
-		function := Args{"name": step.Tool, "arguments": string(arguments)}
-		delta["tool_calls"] = []Args{{"index": 0, "id": step.ID, "type": "function", "function": function}}
-		finish = "tool_calls"
-	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, choice := range []Args{{"index": 0, "delta": delta}, {"index": 0, "delta": Args{}, "finish_reason": finish}} {
-		chunk, _ := json.Marshal(Args{"object": "chat.completion.chunk", "choices": []Args{choice}})
-		fmt.Fprintf(w, "data: %s\n\n", chunk)
-	}
-	fmt.Fprint(w, "data: [DONE]\n\n")
+	encode(w, step)
 }
