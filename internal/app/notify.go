@@ -4,13 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 
-	"go.yaml.in/yaml/v4"
 
 	"dsh-safe-workbench/internal/guard"
 	"dsh-safe-workbench/internal/settings"
@@ -104,16 +100,6 @@ func (n Notify) questionWatch() guard.Guard {
 		},
 		Idle: func(call *guard.Call) bool { return !asks(call) },
 	}
-}
-
-// dshLanguage is the choice made on dsh's settings page, which headless runs share.
-func (a *App) dshLanguage() string {
-	var document struct{ Locale struct{ Preference string } }
-	text, _ := os.ReadFile(filepath.Join(a.DSHHome, "settings.yaml"))
-	if err := yaml.Unmarshal(text, &document); err != nil {
-		slog.Warn("cannot read the language from dsh's settings.yaml", "error", err)
-	}
-	return document.Locale.Preference
 }
 
 func (n Notify) check(ctx context.Context) []Finding {
