@@ -9,11 +9,11 @@ const packages = resolve(".dev/js/node_modules");
 /** @type {typeof import("esbuild")} */
 const esbuild = createRequire(`${packages}/`)("esbuild");
 
-/** @type {import("esbuild").Plugin} takes React and dsh's components from the page */
+/** @type {import("esbuild").Plugin} takes React from the page */
 const provided = {
   name: "provided",
   setup(build) {
-    build.onResolve({ filter: /^(react|react-dom|@deepseek-ai)(\/|$)/ }, ({ path }) => ({ path, namespace: "dsh" }));
+    build.onResolve({ filter: /^(react|react-dom)(\/|$)/ }, ({ path }) => ({ path, namespace: "dsh" }));
     build.onLoad({ filter: /./, namespace: "dsh" }, ({ path }) => ({
       contents: `module.exports = globalThis.dshSafeWorkbenchRequire(${JSON.stringify(path)})`,
     }));
@@ -54,7 +54,7 @@ export const { metafile } = await esbuild.build({
 const [main] = Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === "web/main.ts") ?? [""];
 await esbuild.build({
   ...common,
-  entryPoints: ["web/client.ts"],
+  entryPoints: ["web/dsh/client.ts"],
   outfile: "web/dist/client.js",
-  define: { MAIN_URL: JSON.stringify(`/dsh-safe-workbench-assets/${basename(main)}`) },
+  define: { MAIN_PATH: JSON.stringify(`dsh-safe-workbench-assets/${basename(main)}`) },
 });

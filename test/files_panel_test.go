@@ -133,7 +133,7 @@ func contentIsNeverExecuted(v *filesVisit) {
 	v.arriveAtFiles()
 	v.Click(treeRow("README.md"))
 	v.SeeAll(".safe-wb-rendered :is(h1, td)", "Title", "1", "2")
-	v.See(".safe-wb-rendered pre span[style*=keyword]", "const")
+	v.See(".safe-wb-rendered pre .safe-wb-keyword", "const")
 	v.See(".safe-wb-rendered", markup)
 	v.Gone(".safe-wb-rendered :is(img, a[href])")
 	v.Click(browser.Button("Source"))

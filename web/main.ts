@@ -2,30 +2,19 @@
 // anything large belongs behind an import().
 
 import { mountFiles } from "./files/mount";
-import { setContext } from "./host/context";
-import type { Context } from "./host/dsh";
 import { connectPush } from "./host/push";
 import { attachStyles } from "./host/styles";
 import { reportPresence } from "./notify/presence";
+import { mountRemoteCards } from "./remote/mount";
 import { mountSettings } from "./settings/mount";
 import { mountSidebar } from "./sidebar/Sidebar";
+import { guarded } from "./ui/Shielded";
+import { t } from "./ui/words";
 
-const parts: ((ctx: Context) => void)[] = [
-  attachStyles,
-  connectPush,
-  mountFiles,
-  mountSidebar,
-  mountSettings,
-  reportPresence,
-];
+export { setContext } from "./dsh/context";
 
-export function mount(ctx: Context) {
-  setContext(ctx);
-  for (const part of parts) {
-    try {
-      part(ctx);
-    } catch (error) {
-      console.error("dsh-safe-workbench:", error);
-    }
-  }
+const parts = [attachStyles, connectPush, mountFiles, mountSidebar, mountSettings, mountRemoteCards, reportPresence];
+
+export function mount() {
+  for (const part of parts) guarded(() => t("plugin"), part);
 }

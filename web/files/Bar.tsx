@@ -1,19 +1,13 @@
 // The changed-files bar above the composer.
 
-import {
-  Button,
-  IconCheckOutline16,
-  IconChevronDownOutline14,
-  IconChevronRightOutline14,
-  IconCloseOutline16,
-  Pill,
-} from "@deepseek-ai/dsh-client-ui-primitives";
+import { Check, ChevronDown, ChevronRight, X } from "lucide-react";
 import { memo, useMemo, useState } from "react";
-import { useLanguage } from "../host/locale";
+import { useLanguage } from "../dsh/language";
 import { useStore } from "../host/store";
+import { Button, IconButton, Pill } from "../ui/controls";
 import type { Change, Pending } from "./api";
 import { decide, undo } from "./decide";
-import { Counts, IconButton, PathLabel, UncertainTag } from "./parts";
+import { Counts, PathLabel, UncertainTag } from "./parts";
 import { VirtualList } from "./VirtualList";
 import { t } from "./words";
 import type { Workspace } from "./workspace";
@@ -24,7 +18,7 @@ const LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" };
 interface Props {
   workspace: Workspace;
   openChange(path: string): void;
-  showCall(callId: string): void;
+  showCall(change: Change): void;
 }
 
 /** A heading has changes; a file has a change. Without a turn, a heading is that of other sessions. */
@@ -68,20 +62,18 @@ export function Bar(props: Props) {
   if (changes.length === 0) {
     if (!pending.undoable || !(decided || panelShown)) return null;
     return (
-      <section className="safe-wb-bar" aria-label={t("changes")}>
+      <section className="safe-wb-docked safe-wb-bar" aria-label={t("changes")}>
         <header>
           <span className="safe-wb-bar-title">{t("reviewed")}</span>
           {undoButton}
-          {!panelShown && (
-            <IconButton icon={IconCloseOutline16} label={t("close")} onClick={() => workspace.decided.set(false)} />
-          )}
+          {!panelShown && <IconButton icon={X} label={t("close")} onClick={() => workspace.decided.set(false)} />}
         </header>
       </section>
     );
   }
   const open = opened[where];
   return (
-    <section className="safe-wb-bar" aria-label={t("changes")}>
+    <section className="safe-wb-docked safe-wb-bar" aria-label={t("changes")}>
       <header>
         <button
           type="button"
@@ -89,13 +81,13 @@ export function Bar(props: Props) {
           aria-expanded={open}
           onClick={() => setOpened({ ...opened, [where]: !open })}
         >
-          {open ? <IconChevronDownOutline14 /> : <IconChevronRightOutline14 />}
+          {open ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
           <strong>{t(isOwn ? "changed" : "changedByOthers", { n: changes.length })}</strong>
           <Counts changes={changes} />
         </button>
         <span className="safe-wb-group">
           {open && isOwn && (
-            <Pill active={byTurn} aria-pressed={byTurn} onClick={() => workspace.byTurn.set(!byTurn)}>
+            <Pill active={byTurn} onClick={() => workspace.byTurn.set(!byTurn)}>
               {t("byTurn")}
             </Pill>
           )}
@@ -166,19 +158,19 @@ const FileRow = memo(function FileRow({
         className="safe-wb-call"
         title={t("showCall")}
         disabled={change.session !== workspace.sessionId}
-        onClick={() => showCall(change.calls[change.calls.length - 1])}
+        onClick={() => showCall(change)}
       >
         {change.tools.join(", ")}
       </button>
       <Counts changes={[change]} />
       <IconButton
-        icon={IconCloseOutline16}
+        icon={X}
         label={t("rejectPath", { path })}
         {...(change.restorable ? {} : { disabled: true, title: t("noCopy") })}
         onClick={() => decide(workspace, "reject", [change], { turn })}
       />
       <IconButton
-        icon={IconCheckOutline16}
+        icon={Check}
         label={t("acceptPath", { path })}
         onClick={() => decide(workspace, "accept", [change], { turn })}
       />

@@ -1,8 +1,9 @@
 // Accept, reject and undo, with the questions that they can raise.
 
 import { CallError, messageOf } from "../host/call";
+import { toast } from "../ui/toast";
 import { api, type Outcome, type Verdict } from "./api";
-import { ask, pathList, toast } from "./dialogs";
+import { ask, pathList } from "./dialogs";
 import { t } from "./words";
 import type { Workspace } from "./workspace";
 

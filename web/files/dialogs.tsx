@@ -1,9 +1,11 @@
-// Questions and passing messages, which code outside React can raise.
+// Questions, which code outside React can raise.
 
-import { Button, Input, Modal, Toast } from "@deepseek-ai/dsh-client-ui-primitives";
 import { type ReactNode, useState } from "react";
-import { messageOf } from "../host/call";
+import { createRoot } from "react-dom/client";
 import { Store, useStore } from "../host/store";
+import { Button, Input } from "../ui/controls";
+import { Modal } from "../ui/Modal";
+import { Shielded } from "../ui/Shielded";
 import { t } from "./words";
 
 const MAX_LISTED = 200;
@@ -21,29 +23,17 @@ type Answer<Choice> = { choice?: Choice; text: string };
 type Asked = Question<string> & { id: number; answer(answer: Answer<string>): void };
 
 export const questions = new Store<Asked[]>([]);
-const message = new Store<{ id: number; text: string } | undefined>(undefined);
 let lastId = 0;
 
 /** Settles with no choice if the user cancels. */
 export function ask<Choice extends string>(question: Question<Choice>) {
-  const focused = document.activeElement;
   return new Promise<Answer<Choice>>((resolve) => {
     const answer = (given: Answer<string>) => {
       questions.set(questions.get().slice(1));
-      if (focused instanceof HTMLElement) focused.focus();
       resolve(given as Answer<Choice>);
     };
     questions.set([...questions.get(), { ...question, id: ++lastId, answer }]);
   });
-}
-
-export function toast(text: string) {
-  message.set({ id: ++lastId, text });
-}
-
-/** Runs what the user asked for, and tells them if it fails. */
-export function report<T>(work: Promise<T>) {
-  return work.catch((error) => void toast(messageOf(error)));
 }
 
 export function pathList(items: { path: string; message?: string }[]) {
@@ -60,17 +50,20 @@ export function pathList(items: { path: string; message?: string }[]) {
   );
 }
 
-const clearMessage = () => message.set(undefined);
+/** Draws questions apart from any slot, as they outlast a view. Goes on until the returned function is called. */
+export function showQuestions() {
+  const container = document.body.appendChild(document.createElement("div"));
+  const root = createRoot(container);
+  root.render(<Shielded name={() => t("files")}>{() => <FirstQuestion />}</Shielded>);
+  return () => {
+    root.unmount();
+    container.remove();
+  };
+}
 
-export function Dialogs() {
+function FirstQuestion() {
   const [question] = useStore(questions);
-  const shown = useStore(message);
-  return (
-    <>
-      {question && <Dialog key={question.id} {...question} />}
-      {shown && <Toast key={shown.id} text={shown.text} onDone={clearMessage} />}
-    </>
-  );
+  return question && <Dialog key={question.id} {...question} />;
 }
 
 function Dialog({ title, body, field, choices, answer }: Asked) {
@@ -78,7 +71,7 @@ function Dialog({ title, body, field, choices, answer }: Asked) {
   const names = Object.keys(choices);
   const usual = names.at(-1);
   const footer = (
-    <>
+    <footer>
       <Button variant="outline" autoFocus={!usual} onClick={() => answer({ text })}>
         {t(usual ? "cancel" : "close")}
       </Button>
@@ -92,32 +85,28 @@ function Dialog({ title, body, field, choices, answer }: Asked) {
           {choices[choice]}
         </Button>
       ))}
-    </>
+    </footer>
   );
   return (
-    <Modal
-      open
-      title={title}
-      closeLabel={t("close")}
-      className="safe-wb-dialog"
-      footer={footer}
-      onClose={() => answer({ text })}
-    >
-      {body}
-      {field && (
-        <Input
-          autoFocus
-          aria-label={title}
-          placeholder={field}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-            event.preventDefault(); // or it would press the button that gets the focus back
-            answer({ choice: usual, text });
-          }}
-        />
-      )}
+    <Modal title={title} className="safe-wb-dialog" onClose={() => answer({ text })}>
+      <div className="safe-wb-dialog-body">
+        {body}
+        {field && (
+          <Input
+            autoFocus
+            aria-label={title}
+            placeholder={field}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+              event.preventDefault(); // or it would press the button that gets the focus back
+              answer({ choice: usual, text });
+            }}
+          />
+        )}
+        {footer}
+      </div>
     </Modal>
   );
 }

@@ -1,121 +1,93 @@
 // Where the Files tab and the changed-files bar go in dsh's page.
 
-import { Button, IconFolderOpenOutline16, Modal } from "@deepseek-ai/dsh-client-ui-primitives";
-import { type ComponentType, lazy, memo, Suspense, useEffect, useState } from "react";
-import type { Context, SessionSlotProps } from "../host/dsh";
-import { useLanguage } from "../host/locale";
-import { link } from "../host/push";
-import { addToSlot } from "../host/slots";
+import { FolderOpen } from "lucide-react";
+import { lazy, Suspense, useEffect, useState } from "react";
+import { whileLoaded } from "../dsh/context";
+import { currentSession, openSession, useSessionFact } from "../dsh/sessions";
+import { addAboveComposer, addConversationTab, type InSession } from "../dsh/slots";
+import { inspectCall, showTab } from "../dsh/tabs";
+import { link, refusal } from "../host/push";
 import { useStore } from "../host/store";
+import { Button } from "../ui/controls";
+import { Modal } from "../ui/Modal";
+import { launch, toast } from "../ui/toast";
+import type { Change } from "./api";
 import { Bar } from "./Bar";
-import { Dialogs, questions, report } from "./dialogs";
+import { showQuestions } from "./dialogs";
 import { Banner } from "./parts";
 import { t } from "./words";
 import { followWorkspaces, useWorkspace, type Workspace } from "./workspace";
 import "./files.css";
 
-const VIEW = "dsh-safe-workbench-files";
-const IS_LOOPBACK = /^(localhost|\[::1\]|127\.[\d.]+)$/.test(location.hostname);
-
 const loadPanel = () => import("./panel/Panel");
 const Panel = lazy(loadPanel);
 
-/** What dsh's conversation store gives to the slots that share it. */
-interface Props extends SessionSlotProps {
-  actions: { setView(id: string): void; setInspect(target: { callId: string }): void };
+export function mountFiles() {
+  whileLoaded(followWorkspaces);
+  whileLoaded(showQuestions);
+  addConversationTab({ id: "dsh-safe-workbench-files", name: () => t("files"), Component: Tab });
+  addAboveComposer({ id: "dsh-safe-workbench-changes", name: () => t("changes"), Component: Dock });
 }
 
-export function mountFiles(ctx: Context) {
-  ctx.effect(followWorkspaces);
-  addToSlot({ name: "shell.overlay", id: "dsh-safe-workbench-dialogs" }, Dialogs);
-  // dsh has no public way to switch tabs. The entry whose store can is there once its tabs' slot is.
-  ctx.slots.inject("conversation.view", () => {
-    const { store } = ctx.slots.entries("conversation.session")[0];
-    const stops = [
-      addToSlot({ name: "conversation.view", id: VIEW, order: 20, label: () => t("files"), store }, bySession(Tab)),
-      addToSlot({ name: "conversation.input.dock", id: "dsh-safe-workbench-changes", store }, bySession(Dock)),
-    ];
-    return () => {
-      for (const stop of stops) stop();
-    };
-  });
+function Tab({ sessionId }: InSession) {
+  const workspace = useWorkspace(sessionId);
+  // A session that the user has left opens at the tab that it had.
+  const comeBack = () => showTab(sessionId, t("files")) || openSession(sessionId);
+  return <Suspense>{workspace && <Panel workspace={workspace} comeBack={comeBack} />}</Suspense>;
 }
 
-/** dsh renders its slots again for each token of an answer. Ours need only the session's id. */
-function bySession(Component: ComponentType<Props>) {
-  function Localised(props: Props) {
-    useLanguage();
-    return <Component {...props} />;
-  }
-  return memo(Localised, (before, after) => before.sessionId === after.sessionId && before.actions === after.actions);
-}
-
-function Tab(props: Props) {
-  const workspace = useWorkspace(props);
-  return (
-    <div className="safe-wb-tab-view" data-conversation-composer-overlay="">
-      <Suspense>
-        {workspace && (
-          <Panel
-            key={props.sessionId}
-            workspace={workspace}
-            sessionId={props.sessionId}
-            comeBack={() => props.actions.setView(VIEW)}
-          />
-        )}
-      </Suspense>
-    </div>
-  );
-}
-
-function Dock(props: Props) {
-  const { sessionId, actions, useSessions } = props;
-  const workspace = useWorkspace(props);
-  // Until its first prompt a session has no tabs, so the panel opens over it.
-  const blank = useSessions((sessions) => sessions.byId[sessionId]?.blank);
+function Dock({ sessionId }: InSession) {
+  const workspace = useWorkspace(sessionId);
+  const blank = useSessionFact(sessionId, "blank");
+  // Where there is no tab to go to, the panel opens over the conversation.
   const [floating, setFloating] = useState(false);
   useEffect(() => {
     if (!blank) setFloating(false);
   }, [blank]);
   if (!workspace) return null;
 
-  const showPanel = () => (blank ? setFloating(true) : actions.setView(VIEW));
+  const showPanel = () => workspace.panelShown.get() || showTab(sessionId, t("files")) || setFloating(true);
   const openChange = (path: string) => {
     showPanel();
-    void report(loadPanel().then(({ deskOf }) => deskOf(workspace).openChange(path)));
+    launch(loadPanel().then(({ deskOf }) => deskOf(workspace).openChange(path)));
   };
-  const showCall = (callId: string) => {
-    actions.setInspect({ callId });
-    actions.setView("trajectory");
+  const showCall = async ({ calls, path }: Change) => {
+    if (await inspectCall(sessionId, t("files"), calls[calls.length - 1])) return;
+    toast(t("noInspector"));
+    openChange(path);
   };
-  // Esc is meant for a question on top, if there is one.
-  const close = () => questions.get().length === 0 && setFloating(false);
+  const comeBack = () => (currentSession() === sessionId ? showPanel() : openSession(sessionId));
+  const close = () => setFloating(false);
   return (
     <>
       {blank && (
-        <div className="safe-wb-launcher">
-          <Button size="sm" icon={<IconFolderOpenOutline16 />} onClick={showPanel}>
+        <div className="safe-wb-docked safe-wb-launcher">
+          <Button size="sm" onClick={showPanel}>
+            <FolderOpen size={16} />
             {t("browse")}
           </Button>
         </div>
       )}
       <Trouble workspace={workspace} />
-      <Bar workspace={workspace} openChange={openChange} showCall={showCall} />
-      <Modal open={floating} headless title={t("files")} className="safe-wb-floating" onClose={close}>
-        <Trouble workspace={workspace} />
-        <Suspense>
-          <Panel workspace={workspace} sessionId={sessionId} comeBack={showPanel} close={close} />
-        </Suspense>
-      </Modal>
+      <Bar workspace={workspace} openChange={openChange} showCall={(change) => launch(showCall(change))} />
+      {floating && (
+        <Modal bare title={t("files")} className="safe-wb-floating" onClose={close}>
+          <Trouble workspace={workspace} />
+          <Suspense>
+            <Panel workspace={workspace} comeBack={comeBack} close={close} />
+          </Suspense>
+        </Modal>
+      )}
     </>
   );
 }
 
 function Trouble({ workspace }: { workspace: Workspace }) {
   const problem = useStore(workspace.problem);
-  const text = useStore(link) === "down" ? t(IS_LOOPBACK ? "down" : "notLocal") : problem;
+  const refused = useStore(refusal);
+  const text = useStore(link) === "down" ? (refused ?? t("down")) : problem;
   return text ? (
-    <div className="safe-wb-bar">
+    <div className="safe-wb-docked safe-wb-bar">
       <Banner text={text} />
     </div>
   ) : null;

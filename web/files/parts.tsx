@@ -1,7 +1,7 @@
 // Small things that the bar and the panel both draw.
 
-import { type Icon, IconWarningOutline16 } from "@deepseek-ai/dsh-client-ui-primitives";
-import type { ButtonHTMLAttributes, ReactNode } from "react";
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Change } from "./api";
 import { t } from "./words";
 
@@ -17,22 +17,6 @@ export function PathLabel({ path }: { path: string }) {
       <span className="safe-wb-name">{name}</span>
       {folder && <span className="safe-wb-folder">{folder}</span>}
     </span>
-  );
-}
-
-type IconButtonProps = ButtonHTMLAttributes<HTMLButtonElement> & { icon: Icon; label: string; keys?: string };
-
-export function IconButton({ icon: Glyph, label, keys, ...attributes }: IconButtonProps) {
-  return (
-    <button
-      type="button"
-      className="safe-wb-icon"
-      aria-label={label}
-      title={keys ? `${label} (${keys})` : label}
-      {...attributes}
-    >
-      <Glyph size={14} />
-    </button>
   );
 }
 
@@ -57,7 +41,7 @@ export function UncertainTag() {
 export function Banner({ text, children }: { text: string; children?: ReactNode }) {
   return (
     <div className="safe-wb-banner" role="status">
-      <IconWarningOutline16 size={14} />
+      <TriangleAlert size={14} />
       <span>{text}</span>
       {children}
     </div>

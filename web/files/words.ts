@@ -9,10 +9,6 @@ export const t = dictionary({
     "The plugin is not running. Your unsaved text is kept while it restarts.",
     "插件未在运行。重启期间，未保存的内容会保留。",
   ],
-  notLocal: [
-    "Change review and the Files tab work only at 127.0.0.1 or localhost.",
-    "改动审阅和“文件”页只能通过 127.0.0.1 或 localhost 使用。",
-  ],
   back: ["The plugin is running again.", "插件已恢复运行。"],
 
   changes: ["Changed files", "已改动的文件"],
@@ -28,6 +24,10 @@ export const t = dictionary({
   unknownTurn: ["Turn unknown", "轮次未知"],
   takeBack: ["Take back turn", "撤回本轮"],
   showCall: ["Show the call that made it", "查看产生此改动的调用"],
+  noInspector: [
+    "This dsh does not let a plugin open a call. From 0.1.7 it does, while its Trajectory tab is shown.",
+    "此 dsh 不允许插件打开调用记录。0.1.7 及以后的版本在显示“轨迹”页时可以。",
+  ],
   added: ["Added", "新增"],
   modified: ["Modified", "已修改"],
   deleted: ["Deleted", "已删除"],
@@ -94,6 +94,7 @@ export const t = dictionary({
   preview: ["Preview", "预览"],
   copy: ["Copy", "复制"],
   copied: ["Copied", "已复制"],
+  loadPicture: ["Load picture from {host}", "从 {host} 加载图片"],
   mergedSaved: [
     "Your edits to {path} were merged with the agent's and saved.",
     "你对 {path} 的修改已与 Agent 的改动合并并保存。",

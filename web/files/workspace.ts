@@ -1,13 +1,13 @@
 // One workspace as this page follows it: its pending changes, and Go's notices about it.
 
 import { useEffect } from "react";
+import { useSessionFact } from "../dsh/sessions";
 import { messageOf } from "../host/call";
 import { coalesce } from "../host/coalesce";
-import type { SessionSlotProps } from "../host/dsh";
 import { link, subscribe } from "../host/push";
 import { Store } from "../host/store";
+import { launch, toast } from "../ui/toast";
 import { api, type Change, type Notice, type Pending, type Verdict } from "./api";
-import { toast } from "./dialogs";
 import { t } from "./words";
 
 // Well within workspace.Lease.
@@ -49,8 +49,10 @@ export class Workspace {
       this.pending.set(NOTHING);
     }
     this.sessionId = sessionId;
-    if (this.#users++ === 0 || switched) void this.resume();
-    return () => void this.#users--;
+    if (this.#users++ === 0 || switched) launch(this.resume());
+    return () => {
+      this.#users--;
+    };
   }
 
   async resume() {
@@ -68,7 +70,7 @@ export class Workspace {
   reload(notice?: Notice) {
     this.viewer?.reload(notice);
     if (!notice) this.#outdate();
-    if (this.#users > 0 && (!notice || notice.review)) void this.#reloadPending();
+    if (this.#users > 0 && (!notice || notice.review)) launch(this.#reloadPending());
   }
 
   /** Drops changes that Go has just decided, as listing thousands again takes a moment. */
@@ -91,7 +93,7 @@ export class Workspace {
 
   #relist() {
     this.#outdate();
-    void this.#reloadPending();
+    launch(this.#reloadPending());
   }
 
   #reloadPending = coalesce(async () => {
@@ -111,9 +113,9 @@ export class Workspace {
 
 const workspaces = new Map<string, Workspace>();
 
-/** The workspace of a slot's session, followed while the component is mounted. */
-export function useWorkspace({ sessionId, useSessions }: SessionSlotProps) {
-  const cwd = useSessions((sessions) => sessions.byId[sessionId]?.cwd);
+/** The workspace of a session, followed while the component is mounted. */
+export function useWorkspace(sessionId: string) {
+  const cwd = useSessionFact(sessionId, "cwd");
   if (cwd && !workspaces.has(cwd)) workspaces.set(cwd, new Workspace(cwd));
   const workspace = workspaces.get(cwd ?? "");
   if (workspace) workspace.sessionId ||= sessionId;
@@ -124,8 +126,8 @@ export function useWorkspace({ sessionId, useSessions }: SessionSlotProps) {
 /** Keeps every workspace up to date, until the returned function is called. */
 export function followWorkspaces() {
   const each = (act: (workspace: Workspace) => unknown) => workspaces.forEach(act);
-  const resume = () => document.hidden || each((workspace) => workspace.resume());
-  const timer = setInterval(() => document.hidden || each((workspace) => workspace.renew()), RENEW_MS);
+  const resume = () => document.hidden || each((workspace) => launch(workspace.resume()));
+  const timer = setInterval(() => document.hidden || each((workspace) => launch(workspace.renew())), RENEW_MS);
   document.addEventListener("visibilitychange", resume);
   let wasDown = false;
   const stops = [
@@ -135,7 +137,7 @@ export function followWorkspaces() {
       each((workspace) => workspace.root === notice.root && workspace.reload(notice)),
     ),
     link.subscribe(() => {
-      if (link.get() === "up") each((workspace) => workspace.resume());
+      if (link.get() === "up") each((workspace) => launch(workspace.resume()));
       if (link.get() === "up" && wasDown) toast(t("back"));
       wasDown = link.get() === "down";
     }),

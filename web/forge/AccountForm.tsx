@@ -1,7 +1,7 @@
-import { Pill } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useDraft } from "../forms/draft";
 import { Choice, Field, StagedForm, TextBox } from "../forms/fields";
 import { Section } from "../forms/layout";
+import { Pill } from "../ui/controls";
 import { type Account, addressOf, saveAccount } from "./api";
 import { t } from "./words";
 
@@ -114,12 +114,7 @@ function Presets({
   return (
     <div className="safe-wb-line safe-wb-entry">
       {[...PRESETS, ""].map((preset) => (
-        <Pill
-          key={preset}
-          active={preset === active}
-          aria-pressed={preset === active}
-          onClick={() => preset !== active && pick(preset)}
-        >
+        <Pill key={preset} active={preset === active} onClick={() => preset !== active && pick(preset)}>
           {preset || t("otherHost")}
         </Pill>
       ))}

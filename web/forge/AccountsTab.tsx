@@ -1,7 +1,7 @@
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { ConfirmButton, Failure, List, Row, Verdict } from "../forms/layout";
 import { useAction } from "../forms/requests";
 import { Store, useStore } from "../host/store";
+import { Button } from "../ui/controls";
 import { AccountForm, useAccountDraft } from "./AccountForm";
 import { type Account, type Accounts, addressOf, type Probe, probe, removeAccount } from "./api";
 import { t } from "./words";

@@ -1,5 +1,5 @@
-import { Modal } from "@deepseek-ai/dsh-client-ui-primitives";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useState } from "react";
+import { Modal } from "../ui/Modal";
 import { Badge } from "./layout";
 import { t } from "./words";
 
@@ -11,20 +11,21 @@ export interface Tab {
 
 export function TabbedDialog({ title, tabs, onClose }: { title: string; tabs: Tab[]; onClose(): void }) {
   const [active, setActive] = useState(0);
-  const bar = useRef<HTMLDivElement>(null);
-  useEffect(() => holdFocus(bar.current?.closest("[role=dialog]")), []);
-  useEffect(() => (bar.current?.children[active] as HTMLElement | undefined)?.focus(), [active]);
+  const focusOnceActive = useCallback((tab: HTMLElement | null) => {
+    tab?.focus();
+  }, []);
 
   function step({ key }: KeyboardEvent) {
     const by = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];
     if (by) setActive((active + by) % tabs.length);
   }
   return (
-    <Modal open title={title} closeLabel={t("close")} onClose={onClose} className="safe-wb-tabbed">
-      <div ref={bar} className="safe-wb-tabbed-bar" role="tablist" onKeyDown={step}>
+    <Modal title={title} onClose={onClose} className="safe-wb-tabbed">
+      <div className="safe-wb-tabbed-bar" role="tablist" onKeyDown={step}>
         {tabs.map(({ label, unsaved }, index) => (
           <button
             key={label}
+            ref={index === active ? focusOnceActive : undefined}
             type="button"
             role="tab"
             aria-selected={index === active}
@@ -41,17 +42,4 @@ export function TabbedDialog({ title, tabs, onClose }: { title: string; tabs: Ta
       </div>
     </Modal>
   );
-}
-
-/** Keeps the keyboard in a dialog, which dsh's Modal does not, until the returned function gives it back. */
-function holdFocus(dialog?: Element | null) {
-  const opener = document.activeElement as HTMLElement | null;
-  const others = [...document.body.children].filter(
-    (child) => !child.contains(dialog ?? null) && !child.hasAttribute("inert"),
-  );
-  for (const other of others) other.toggleAttribute("inert", true);
-  return () => {
-    for (const other of others) other.toggleAttribute("inert", false);
-    opener?.focus();
-  };
 }

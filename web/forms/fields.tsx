@@ -1,7 +1,7 @@
 // Forms, drawn as dsh draws its own plugins' settings.
 
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
+import { Button } from "../ui/controls";
 import type { Draft } from "./draft";
 import { Badge, Failure } from "./layout";
 import { t } from "./words";

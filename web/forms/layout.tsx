@@ -1,7 +1,7 @@
 // What the pages are built from, besides fields.
 
-import { Button, StateDot } from "@deepseek-ai/dsh-client-ui-primitives";
 import { type ReactNode, useId, useState } from "react";
+import { Button, StateDot } from "../ui/controls";
 import "./forms.css";
 import type { Query } from "./requests";
 import { t } from "./words";

@@ -3,6 +3,7 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import { messageOf } from "../host/call";
 import { link } from "../host/push";
+import { launch } from "../ui/toast";
 
 export interface Query<T> {
   data?: T;
@@ -29,7 +30,7 @@ export function useQuery<T>(load: (params: null) => Promise<T>): Query<T> {
     if (round === latest.current) setState((old) => ({ ...old, ...outcome }));
   }, [load]);
   useEffect(() => {
-    void reload();
+    launch(reload());
     return whenLinked(reload);
   }, [reload]);
   return { ...state, reload };

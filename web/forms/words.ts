@@ -1,4 +1,5 @@
-import { dictionary, language } from "../host/locale";
+import { language } from "../dsh/language";
+import { dictionary } from "../host/locale";
 
 export const t = dictionary({
   save: ["Save", "保存"],
@@ -7,7 +8,6 @@ export const t = dictionary({
   saved: ["Saved", "已保存"],
   refused: ["Nothing was saved. Correct the marked fields.", "没有保存任何内容，请修改标出的字段。"],
   cancel: ["Cancel", "取消"],
-  close: ["Close", "关闭"],
   retry: ["Try again", "重试"],
   working: ["Working…", "正在处理…"],
   loading: ["Loading…", "正在加载…"],

@@ -1,18 +1,6 @@
 // The page's words, in dsh's language. Each part keeps its own in a words.ts.
 
-import { useSyncExternalStore } from "react";
-import { dsh } from "./context";
-
-export function language() {
-  return dsh.locale.getSnapshot().active === "zh" ? "zh" : "en";
-}
-
-/** Renders again when the language changes. addToSlot does it for you, down to the first memo. */
-export function useLanguage() {
-  return useSyncExternalStore(watchLanguage, language);
-}
-
-const watchLanguage = (listener: () => void) => dsh.locale.subscribe(listener);
+import { language } from "../dsh/language";
 
 /**
  * Makes the function that looks up `key: [English, Chinese]` and fills in its {names}.

@@ -1,7 +1,9 @@
 // Notices from Go to the page.
 
-import { method } from "./call";
-import type { Context } from "./dsh";
+import { socketAddress } from "../dsh/addresses";
+import { whileLoaded } from "../dsh/context";
+import { launch } from "../ui/toast";
+import { CallError, method } from "./call";
 import { Store } from "./store";
 
 const FIRST_PAUSE_MS = 200;
@@ -13,6 +15,9 @@ const notices = new EventTarget();
 /** Whether Go can be reached. Notices are missed while it cannot, so reload what you show when it turns "up". */
 export const link = new Store<"connecting" | "up" | "down">("connecting");
 
+/** Why the link is down, if that is because dsh refuses this page. */
+export const refusal = new Store<string | undefined>(undefined);
+
 /** Listens to what Go gives to Pages.Publish, until the returned function is called. */
 export function subscribe<Data>(topic: string, listener: (data: Data) => void) {
   const relay = (event: Event) => listener((event as CustomEvent<Data>).detail);
@@ -20,17 +25,19 @@ export function subscribe<Data>(topic: string, listener: (data: Data) => void) {
   return () => notices.removeEventListener(topic, relay);
 }
 
-export function connectPush(ctx: Context) {
-  ctx.effect(() => {
+export function connectPush() {
+  whileLoaded(() => {
     const stop = new AbortController();
-    void stayConnected(stop.signal);
+    launch(stayConnected(stop.signal));
     return () => stop.abort();
   });
 }
 
 async function stayConnected(signal: AbortSignal) {
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-    await listen(signal).catch(() => {});
+    await listen(signal).catch((error) =>
+      refusal.set(error instanceof CallError && error.code === "refused" ? error.message : undefined),
+    );
     if (signal.aborted) return;
     if (link.get() === "up") pause = FIRST_PAUSE_MS;
     link.set("down");
@@ -41,7 +48,8 @@ async function stayConnected(signal: AbortSignal) {
 /** Settles when the socket has closed. */
 async function listen(signal: AbortSignal) {
   const ticket = await getTicket(null, signal);
-  const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/dsh-safe-workbench-push?ticket=${ticket}`);
+  refusal.set(undefined);
+  const socket = new WebSocket(socketAddress(`dsh-safe-workbench-push?ticket=${ticket}`));
   const close = () => socket.close();
   signal.addEventListener("abort", close);
   socket.onmessage = (message) => {

@@ -21,7 +21,9 @@ export class Store<T> {
 
   subscribe = (listener: () => void) => {
     this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    return () => {
+      this.#listeners.delete(listener);
+    };
   };
 }
 

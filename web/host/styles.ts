@@ -1,6 +1,6 @@
 // The plugin's one style element. Class names start with "safe-wb-", as they share the page with dsh's.
 
-import type { Context } from "./dsh";
+import { whileLoaded } from "../dsh/context";
 
 const sheet = document.createElement("style");
 sheet.dataset.plugin = "dsh-safe-workbench";
@@ -10,8 +10,8 @@ export function addStyle(css: string) {
   sheet.append(css);
 }
 
-export function attachStyles(ctx: Context) {
-  ctx.effect(() => {
+export function attachStyles() {
+  whileLoaded(() => {
     document.head.append(sheet);
     return () => sheet.remove();
   });

@@ -1,10 +1,10 @@
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useEffect, useState } from "react";
 import { Ask, Choice, TextBox } from "../forms/fields";
 import { ConfirmButton, Failure, List, Row, Section } from "../forms/layout";
 import { useAction } from "../forms/requests";
 import { formatCount } from "../forms/words";
 import { subscribe } from "../host/push";
+import { Button } from "../ui/controls";
 import { addFolder, type Folder, type Progress, type Report, reindex, removeFolder } from "./api";
 import { t } from "./words";
 

@@ -1,4 +1,3 @@
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useEffect, useRef } from "react";
 import { Failure, List, Loaded, Page, Section, Verdict } from "../forms/layout";
 import { useAction, useQuery } from "../forms/requests";
@@ -6,6 +5,7 @@ import { formatTime } from "../forms/words";
 import { method } from "../host/call";
 import { dictionary } from "../host/locale";
 import { SettingsForm, useSettingsDraft } from "../settings/SettingsForm";
+import { Button } from "../ui/controls";
 
 const t = dictionary({
   title: ["Notifications", "通知"],

@@ -1,11 +1,12 @@
 // Tells Go whether the user is looking at this page, and plays Go's sounds.
 
+import { whileLoaded } from "../dsh/context";
+import { language, watchLanguage } from "../dsh/language";
 import { whenLinked } from "../forms/requests";
 import { method } from "../host/call";
 import { coalesce } from "../host/coalesce";
-import type { Context } from "../host/dsh";
-import { language } from "../host/locale";
 import { subscribe } from "../host/push";
+import { launch } from "../ui/toast";
 
 // Go trusts a report for 30 seconds.
 const REPEAT_MS = 10_000;
@@ -29,7 +30,7 @@ const send = coalesce(async () => {
 
 function report(event?: Event) {
   if (event?.type === "pagehide" || event?.type === "pageshow") closed = event.type === "pagehide";
-  void send();
+  launch(send());
 }
 
 async function play() {
@@ -37,8 +38,8 @@ async function play() {
   if (wav) await new Audio(`data:audio/wav;base64,${wav}`).play();
 }
 
-export function reportPresence(ctx: Context) {
-  ctx.effect(() => {
+export function reportPresence() {
+  whileLoaded(() => {
     const stop = new AbortController();
     const { signal } = stop;
     for (const type of ["focus", "blur", "visibilitychange", "pagehide", "pageshow"])
@@ -47,7 +48,7 @@ export function reportPresence(ctx: Context) {
     const timer = setInterval(report, REPEAT_MS);
     const subscriptions = [
       whenLinked(report),
-      ctx.locale.subscribe(() => report()),
+      watchLanguage(() => report()),
       subscribe("notify/sound", () =>
         play().catch((error) => console.warn("dsh-safe-workbench cannot play a sound:", error)),
       ),

@@ -1,11 +1,11 @@
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useCallback } from "react";
+import type { Session } from "../dsh/sessions";
 import { Badge, Failure, List, Row, Section, Verdict } from "../forms/layout";
 import { useAction, useQuery } from "../forms/requests";
 import { t as formWords } from "../forms/words";
 import { sessionMethod } from "../host/call";
-import type { SessionSummary } from "../host/dsh";
 import { useStore } from "../host/store";
+import { Button } from "../ui/controls";
 import { deleteSessions, type Result, shelf } from "./shelf";
 import { t } from "./words";
 
@@ -13,7 +13,7 @@ import { t } from "./words";
 export const countUnreviewed = sessionMethod<null, Record<string, number>>("sessions/unreviewed");
 
 /** Asks before it deletes sessions of one workspace. onDone gets no results if the user declines. */
-export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[]; onDone(results: Result[]): void }) {
+export function Confirmation({ sessions, onDone }: { sessions: Session[]; onDone(results: Result[]): void }) {
   const { data: counts, error } = useQuery(useCallback(() => countUnreviewed(sessions[0].id, null), [sessions]));
   const deletion = useAction();
   const waiting = deletion.busy || !(counts || error);
@@ -22,7 +22,7 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
   const pinned = sessions.filter(({ id }) => pins.has(id));
 
   async function confirm() {
-    onDone(await deleteSessions(sessions.map(({ id, displayTitle }) => ({ id, title: displayTitle }))));
+    onDone(await deleteSessions(sessions.map(({ id, title }) => ({ id, title }))));
   }
   return (
     <Section title={t("question", { n: sessions.length })}>
@@ -32,8 +32,8 @@ export function Confirmation({ sessions, onDone }: { sessions: SessionSummary[];
       )}
       {error && <Verdict tone="warning" text={t("unchecked")} details={[error]} />}
       <List items={[...new Set([...pending, ...pinned, ...sessions])]} keyOf={({ id }) => id}>
-        {({ id, displayTitle }) => (
-          <Row name={displayTitle}>
+        {({ id, title }) => (
+          <Row name={title}>
             {pins.has(id) && <Badge>{t("pinned")}</Badge>}
             {counts?.[id] && <Badge>{t("unreviewed", { n: counts[id] })}</Badge>}
           </Row>

@@ -1,38 +1,35 @@
 // A workspace's sessions, to pin, and to delete one or many.
 
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useCallback, useState } from "react";
+import { type Session, useCurrentSession, useSessions } from "../dsh/sessions";
 import { Choice, TextBox } from "../forms/fields";
 import { Badge, Failure, List } from "../forms/layout";
 import { useAction, useQuery } from "../forms/requests";
-import type { SessionSummary, SlotProps } from "../host/dsh";
 import { useStore } from "../host/store";
+import { Button } from "../ui/controls";
 import { Confirmation, countUnreviewed } from "./Deletion";
 import { Outcomes } from "./Outcomes";
 import { byActivity, PinButton } from "./Pins";
 import { matches, type Result, restoreSessions, shelf } from "./shelf";
 import { age, t } from "./words";
 
-export function Manager({ useSessions, useWorkspaces }: SlotProps) {
-  const { ids, byId, current } = useSessions((list) => list);
-  const archived = new Set(useWorkspaces((list) => list.archivedSessionIds));
+export function Manager() {
+  const sessions = useSessions();
+  const current = useCurrentSession();
   const { trash, error } = useStore(shelf);
-  const [chosen, setChosen] = useState(byId[current ?? ""]?.cwd);
+  const [chosen, setChosen] = useState(sessions.find(({ id }) => id === current)?.cwd);
   const [filter, setFilter] = useState("");
   const [ticked, setTicked] = useState(new Set<string>());
-  const [doomed, setDoomed] = useState<SessionSummary[]>();
+  const [doomed, setDoomed] = useState<Session[]>();
   const [results, setResults] = useState<Result[]>([]);
   const unarchiving = useAction<Result[]>();
 
   const deleted = new Set(trash.map(({ id }) => id));
-  const all = ids
-    .flatMap((id) => byId[id] ?? [])
-    .filter(({ id, blank, origin }) => !blank && origin !== "subagent" && !deleted.has(id))
-    .sort(byActivity);
+  const all = sessions.filter(({ id, blank, subagent }) => !blank && !subagent && !deleted.has(id)).sort(byActivity);
   const workspace = chosen ?? all[0]?.cwd ?? "";
-  const workspaces = [...new Set([...all.map(({ cwd = "" }) => cwd), workspace])].sort();
-  const here = all.filter(({ cwd = "" }) => cwd === workspace);
-  const shown = here.filter(({ displayTitle }) => matches(displayTitle, filter));
+  const workspaces = [...new Set([...all.map(({ cwd }) => cwd), workspace])].sort();
+  const here = all.filter(({ cwd }) => cwd === workspace);
+  const shown = here.filter(({ title }) => matches(title, filter));
   const idle = shown.filter(({ running }) => !running);
   const selection = idle.filter(({ id }) => ticked.has(id));
 
@@ -89,7 +86,7 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
       <Outcomes action="deleted" results={results} />
       <Outcomes action="restored" results={unarchiving.result} />
       <List items={shown} keyOf={({ id }) => id} empty={t("none")}>
-        {({ id, displayTitle, running, updatedAt }) => (
+        {({ id, title, running, archived, updatedAt }) => (
           <div className="safe-wb-line safe-wb-session">
             <label className="safe-wb-line safe-wb-grow">
               <input
@@ -98,17 +95,17 @@ export function Manager({ useSessions, useWorkspaces }: SlotProps) {
                 checked={!running && ticked.has(id)}
                 onChange={() => toggle(id)}
               />
-              {displayTitle}
+              {title}
             </label>
             {running && <Badge>{t("running")}</Badge>}
-            {archived.has(id) && <Badge>{t("archived")}</Badge>}
+            {archived && <Badge>{t("archived")}</Badge>}
             {unreviewed?.[id] && <Badge>{t("unreviewed", { n: unreviewed[id] })}</Badge>}
             <time className="safe-wb-hint">{age(updatedAt)}</time>
-            {archived.has(id) ? (
+            {archived ? (
               <Button
                 variant="outline"
                 size="sm"
-                onClick={() => unarchiving.run(() => restoreSessions([{ id, title: displayTitle }]))}
+                onClick={() => unarchiving.run(() => restoreSessions([{ id, title }]))}
               >
                 {t("restore")}
               </Button>

@@ -1,14 +1,26 @@
 import { List, Verdict } from "../forms/layout";
-import type { Result } from "./shelf";
+import { useStore } from "../host/store";
+import { Button } from "../ui/controls";
+import { listOutdated, type Result } from "./shelf";
 import { t } from "./words";
 
 /** How many sessions were deleted or restored, and why each of the others was not. */
 export function Outcomes({ action, results = [] }: { action: "deleted" | "restored"; results?: Result[] }) {
   const left = results.filter(({ fate }) => fate === "running" || fate === "failed");
   const done = results.length - left.length;
+  // A postponed one is hidden by archiving it, which dsh shows at once.
+  const outdated = useStore(listOutdated) && results.some(({ fate }) => fate === "trashed" || fate === "restored");
   return (
     <>
       {done > 0 && <Verdict tone="done" text={t(action, { n: done })} />}
+      {outdated && (
+        <div className="safe-wb-line">
+          <span className="safe-wb-grow safe-wb-hint">{t("outdated")}</span>
+          <Button variant="outline" size="sm" onClick={() => location.reload()}>
+            {t("reload")}
+          </Button>
+        </div>
+      )}
       <List items={left} keyOf={({ id }) => id}>
         {({ title, fate, detail }) => (
           <Verdict

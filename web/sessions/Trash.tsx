@@ -1,12 +1,12 @@
 // The deleted sessions, to restore one or all.
 
-import { Button } from "@deepseek-ai/dsh-client-ui-primitives";
 import { useState } from "react";
 import { TextBox } from "../forms/fields";
 import { Failure, List, Row } from "../forms/layout";
 import { useAction } from "../forms/requests";
 import { formatTime } from "../forms/words";
 import { useStore } from "../host/store";
+import { Button } from "../ui/controls";
 import { Outcomes } from "./Outcomes";
 import { matches, type Result, restoreSessions, shelf, type Target } from "./shelf";
 import { t } from "./words";

@@ -1,12 +1,13 @@
 // The pins and the trash, as Go last told them.
 
+import { whileLoaded } from "../dsh/context";
+import { relistSessions } from "../dsh/sessions";
 import { whenLinked } from "../forms/requests";
 import { messageOf, method } from "../host/call";
 import { coalesce } from "../host/coalesce";
-import { dsh } from "../host/context";
-import type { Context } from "../host/dsh";
 import { subscribe } from "../host/push";
 import { Store } from "../host/store";
+import { launch } from "../ui/toast";
 
 export interface Target {
   id: string;
@@ -56,16 +57,19 @@ export const pin = (id: string, pinned: boolean) => setPin({ id, pinned }).catch
 
 const load = coalesce(() => getShelf(null).then((loaded) => shelf.set(loaded), showError));
 
-// While dsh is listing, it answers another request with that listing, which may be from before the change.
-const relist = coalesce(() => dsh.sessions.refresh());
+/** Whether sessions have gone to the trash or come back, and dsh could not be told to list them again. */
+export const listOutdated = new Store(false);
 
-export function followShelf(ctx: Context) {
-  ctx.effect(() => whenLinked(load));
-  ctx.effect(() => subscribe("sessions/pins", load));
-  ctx.effect(() =>
+// While dsh is listing, it answers another request with that listing, which may be from before the change.
+const relist = coalesce(async () => listOutdated.set(!(await relistSessions().catch(() => false))));
+
+export function followShelf() {
+  whileLoaded(() => whenLinked(load));
+  whileLoaded(() => subscribe("sessions/pins", load));
+  whileLoaded(() =>
     subscribe("sessions/trash", () => {
-      void load();
-      void relist();
+      launch(load());
+      launch(relist());
     }),
   );
 }

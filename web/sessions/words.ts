@@ -45,6 +45,11 @@ export const t = dictionary({
   restoreAll: ["Restore all", "全部恢复"],
   restoreShown: ["Restore this one|Restore these {n}", "恢复这 {n} 个"],
   restored: ["Restored 1 session.|Restored {n} sessions.", "已恢复 {n} 个会话。"],
+  outdated: [
+    "dsh's own list of sessions may not show this until the page is reloaded.",
+    "dsh 自己的会话列表可能要在刷新页面后才会更新。",
+  ],
+  reload: ["Reload the page", "刷新页面"],
   unrestored: ["“{title}” was not restored.", "“{title}”未能恢复。"],
 });
 

@@ -1,11 +1,12 @@
 // The plugin's tab under Settings, Plugins.
 
-import { Button, IconChevronDownOutline14 } from "@deepseek-ai/dsh-client-ui-primitives";
+import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge, ConfirmButton, Failure, List, Loaded, Row, Verdict } from "../forms/layout";
 import { useAction, useQuery } from "../forms/requests";
 import { formatBytes, t as formWords } from "../forms/words";
 import { method } from "../host/call";
+import { Button } from "../ui/controls";
 import "./cards.css";
 import { SettingsForm, useSettingsDraft } from "./SettingsForm";
 import { t } from "./words";
@@ -60,7 +61,7 @@ function Card({ name, children }: { name: "shell" | "review" | "files" | "remote
           <span className="safe-wb-intro">{t(`${name}Intro`)}</span>
         </span>
         {dirty && <Badge>{formWords("unsaved")}</Badge>}
-        <IconChevronDownOutline14 />
+        <ChevronDown size={14} />
       </button>
       {open && <div className="safe-wb-card-body">{children}</div>}
     </section>

@@ -1,24 +1,16 @@
 import { lazy } from "react";
+import { addPluginSettings, addSettingsPage } from "../dsh/slots";
 import { dictionary } from "../host/locale";
-import { addToSlot } from "../host/slots";
+import { t as sharedWords } from "../ui/words";
 
-const t = dictionary({
-  workbench: ["Safe Workbench", "安全工作台"],
-  notify: ["Notifications", "通知"],
-  kb: ["Knowledge", "知识库"],
-});
+const t = dictionary({ notify: ["Notifications", "通知"], kb: ["Knowledge", "知识库"] });
+
+const PluginTab = lazy(() => import("./PluginTab"));
+const KnowledgePage = lazy(() => import("../kb/KnowledgePage"));
+const NotifyPage = lazy(() => import("../notify/NotifyPage"));
 
 export function mountSettings() {
-  addToSlot(
-    { name: "settings.plugins.tab", id: "dsh-safe-workbench", order: 5, label: () => t("workbench") },
-    lazy(() => import("./PluginTab")),
-  );
-  addToSlot(
-    { name: "settings.section", id: "dsh-safe-workbench-kb", order: 60, label: () => t("kb") },
-    lazy(() => import("../kb/KnowledgePage")),
-  );
-  addToSlot(
-    { name: "settings.section", id: "dsh-safe-workbench-notify", order: 61, label: () => t("notify") },
-    lazy(() => import("../notify/NotifyPage")),
-  );
+  addPluginSettings({ id: "dsh-safe-workbench", name: () => sharedWords("plugin"), Component: PluginTab });
+  addSettingsPage({ id: "dsh-safe-workbench-kb", name: () => t("kb"), Component: KnowledgePage }, 60);
+  addSettingsPage({ id: "dsh-safe-workbench-notify", name: () => t("notify"), Component: NotifyPage }, 61);
 }

@@ -1,4 +1,5 @@
-import { dictionary, language } from "../host/locale";
+import { language } from "../dsh/language";
+import { dictionary } from "../host/locale";
 import labels from "./labels.json";
 
 export const t = dictionary({

@@ -1,13 +1,15 @@
-// What stands above Settings in dsh's sidebar. dsh lays that slot's entries out in a row, so this is one.
+// What stands above Settings in dsh's sidebar, as one entry so that it can be a column.
 
-import { type Icon, IconBranchOutline16, IconListPenOutline16, Tooltip } from "@deepseek-ai/dsh-client-ui-primitives";
+import type { LucideIcon } from "lucide-react";
+import { GitBranch, ListChecks } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
-import type { Context, SlotProps } from "../host/dsh";
+import { useCurrentSession } from "../dsh/sessions";
+import { addToSessionHeader, addToSidebar } from "../dsh/slots";
 import { dictionary } from "../host/locale";
-import { addToSlot } from "../host/slots";
 import { HeaderPin, PinnedList } from "../sessions/Pins";
 import { followShelf } from "../sessions/shelf";
 import { t as sessionWords } from "../sessions/words";
+import { t as sharedWords } from "../ui/words";
 import "./sidebar.css";
 
 const SessionsDialog = lazy(() => import("../sessions/SessionsDialog"));
@@ -15,40 +17,34 @@ const ForgeDialog = lazy(() => import("../forge/ForgeDialog"));
 
 const t = dictionary({ forge: ["Git credentials", "Git 凭据"] });
 
-export function mountSidebar(ctx: Context) {
-  followShelf(ctx);
-  addToSlot({ name: "sidebar.footer.action", id: "dsh-safe-workbench" }, Sidebar);
-  addToSlot({ name: "conversation.session.header.utilities", id: "dsh-safe-workbench-pin", order: -1 }, HeaderPin);
+export function mountSidebar() {
+  followShelf();
+  addToSidebar({ id: "dsh-safe-workbench", name: () => sharedWords("plugin"), Component: Sidebar });
+  addToSessionHeader({ id: "dsh-safe-workbench-pin", name: () => sessionWords("pin"), Component: HeaderPin });
 }
 
-function Sidebar({ wide, ...slot }: SlotProps & { wide: boolean }) {
+function Sidebar({ wide }: { wide: boolean }) {
   const [dialog, setDialog] = useState<"sessions" | "forge">();
-  const sessionId = slot.useSessions(({ current }) => current);
+  const sessionId = useCurrentSession();
   const close = () => setDialog(undefined);
   return (
     <div className="safe-wb-sidebar" data-wide={wide}>
-      {wide && <PinnedList {...slot} />}
-      <Entry
-        wide={wide}
-        Glyph={IconListPenOutline16}
-        label={sessionWords("manage")}
-        onClick={() => setDialog("sessions")}
-      />
-      <Entry wide={wide} Glyph={IconBranchOutline16} label={t("forge")} onClick={() => setDialog("forge")} />
+      {wide && <PinnedList />}
+      <Entry wide={wide} Glyph={ListChecks} label={sessionWords("manage")} onClick={() => setDialog("sessions")} />
+      <Entry wide={wide} Glyph={GitBranch} label={t("forge")} onClick={() => setDialog("forge")} />
       <Suspense>
-        {dialog === "sessions" && <SessionsDialog {...slot} onClose={close} />}
+        {dialog === "sessions" && <SessionsDialog onClose={close} />}
         {dialog === "forge" && <ForgeDialog sessionId={sessionId} onClose={close} />}
       </Suspense>
     </div>
   );
 }
 
-function Entry({ wide, Glyph, label, onClick }: { wide: boolean; Glyph: Icon; label: string; onClick(): void }) {
-  const button = (
+function Entry({ wide, Glyph, label, onClick }: { wide: boolean; Glyph: LucideIcon; label: string; onClick(): void }) {
+  return (
     <button type="button" className="safe-wb-sidebar-entry" aria-label={label} aria-haspopup="dialog" onClick={onClick}>
       <Glyph size={wide ? 16 : 18} />
       {wide && label}
     </button>
   );
-  return wide ? button : <Tooltip label={label}>{button}</Tooltip>;
 }

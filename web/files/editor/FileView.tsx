@@ -1,28 +1,25 @@
 // An open file: its toolbar, what the user must know about it, and its text.
 
-import {
-  Button,
-  IconChevronDownOutline14,
-  IconChevronUpOutline14,
-  IconEditOutline16,
-  MarkdownText,
-  Pill,
-} from "@deepseek-ai/dsh-client-ui-primitives";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "react";
-import { useLanguage } from "../../host/locale";
+import { ChevronDown, ChevronUp, PenLine } from "lucide-react";
+import { lazy, Suspense, useEffect, useLayoutEffect, useRef } from "react";
+import { useLanguage } from "../../dsh/language";
 import { link } from "../../host/push";
 import { useStore } from "../../host/store";
+import { Button, IconButton, Pill } from "../../ui/controls";
+import { launch } from "../../ui/toast";
 import type { File } from "../api";
 import { decide } from "../decide";
-import { ask, report } from "../dialogs";
+import { ask } from "../dialogs";
 import type { Direction } from "../panel/desk";
-import { Banner, Counts, IconButton, MOD, UncertainTag } from "../parts";
+import { Banner, Counts, MOD, UncertainTag } from "../parts";
 import { t } from "../words";
 import type { Buffer } from "./buffer";
 import "./editor.css";
 
 // Rendering more than this takes seconds, so it waits to be asked for.
 const MAX_RENDERED_CHARS = 300_000;
+
+const Markdown = lazy(() => import("./Markdown"));
 
 interface Props {
   buffer: Buffer;
@@ -48,14 +45,14 @@ export default function FileView({ buffer, step }: Props) {
         <span className="safe-wb-format">{file.format}</span>
         {canRender && <ModeSwitch buffer={buffer} rendered={rendered} />}
         {unsaved && (
-          <Button size="sm" variant="outline" title={`${MOD}S`} onClick={() => buffer.save()}>
+          <Button size="sm" variant="outline" title={`${MOD}S`} onClick={() => launch(buffer.save())}>
             {t("save")}
           </Button>
         )}
         {own.length + others.length > 0 && (
           <span className="safe-wb-group">
-            <IconButton icon={IconChevronUpOutline14} label={t("previous")} keys="Shift+F7" onClick={() => step(-1)} />
-            <IconButton icon={IconChevronDownOutline14} label={t("next")} keys="F7" onClick={() => step(1)} />
+            <IconButton icon={ChevronUp} label={t("previous")} keys="Shift+F7" onClick={() => step(-1)} />
+            <IconButton icon={ChevronDown} label={t("next")} keys="F7" onClick={() => step(1)} />
           </span>
         )}
         {file.changes.length > 0 && <Verdicts buffer={buffer} file={file} />}
@@ -77,14 +74,10 @@ export default function FileView({ buffer, step }: Props) {
 function ModeSwitch({ buffer, rendered }: { buffer: Buffer; rendered: boolean }) {
   return (
     <span className="safe-wb-group">
-      <Pill active={rendered} aria-pressed={rendered} onClick={() => buffer.status.patch({ source: false })}>
+      <Pill active={rendered} onClick={() => buffer.status.patch({ source: false })}>
         {t("preview")}
       </Pill>
-      <Pill
-        active={!rendered}
-        aria-pressed={!rendered}
-        onClick={() => buffer.status.patch({ source: true, wantsFocus: true })}
-      >
+      <Pill active={!rendered} onClick={() => buffer.status.patch({ source: true, wantsFocus: true })}>
         {t("source")}
       </Pill>
     </span>
@@ -99,7 +92,7 @@ function Verdicts({ buffer: { workspace }, file: { changes } }: { buffer: Buffer
       {changes.some(({ uncertain }) => uncertain) && <UncertainTag />}
       <Counts changes={changes} />
       <IconButton
-        icon={IconEditOutline16}
+        icon={PenLine}
         label={t("rejectFileWhy")}
         {...refusal}
         onClick={() => decide(workspace, "reject", changes, { askReason: true })}
@@ -137,11 +130,11 @@ function Rescue({ buffer, file }: { buffer: Buffer; file: File }) {
   };
   return (
     <Banner text={t("collided")}>
-      <Button size="sm" onClick={() => report(show())}>
+      <Button size="sm" onClick={() => launch(show())}>
         {t("showMine")}
       </Button>
       {!file.limit && (
-        <Button size="sm" variant="outline" onClick={() => report(buffer.putBack(rescue))}>
+        <Button size="sm" variant="outline" onClick={() => launch(buffer.putBack(rescue))}>
           {t("putBack")}
         </Button>
       )}
@@ -170,12 +163,12 @@ function Source({ buffer }: { buffer: Buffer }) {
 
 function Rendered({ buffer }: { buffer: Buffer }) {
   const ref = useRef<HTMLElement>(null);
-  const [copyLabel, copiedLabel] = [t("copy"), t("copied")];
-  const labels = useMemo(() => ({ copyLabel, copiedLabel }), [copyLabel, copiedLabel]);
   useFocusRequest(buffer, () => ref.current?.focus());
   return (
     <article ref={ref} className="safe-wb-rendered" tabIndex={-1}>
-      <MarkdownText text={buffer.editor.view.state.doc.toString()} codeLabels={labels} />
+      <Suspense>
+        <Markdown text={buffer.editor.view.state.doc.toString()} />
+      </Suspense>
     </article>
   );
 }

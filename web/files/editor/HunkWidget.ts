@@ -1,7 +1,7 @@
 // What stands above a hunk's new lines: its buttons, and the lines that it replaced.
 
 import { WidgetType } from "@codemirror/view";
-import { language } from "../../host/locale";
+import { language } from "../../dsh/language";
 import type { Hunk, Verdict } from "../api";
 import { MOD } from "../parts";
 import { t } from "../words";

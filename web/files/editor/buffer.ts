@@ -4,9 +4,9 @@
 import { CallError, messageOf } from "../../host/call";
 import { coalesce } from "../../host/coalesce";
 import { Store } from "../../host/store";
+import { launch, report, toast } from "../../ui/toast";
 import { api, type File } from "../api";
 import { decide } from "../decide";
-import { report, toast } from "../dialogs";
 import { t } from "../words";
 import type { Workspace } from "../workspace";
 import { Editor } from "./editor";
@@ -56,7 +56,7 @@ export class Buffer {
     this.editor = new Editor(
       path,
       ({ id = "", uncertain, overlap }, verdict, askReason) =>
-        decide(workspace, verdict, [{ id, path: this.path, uncertain, overlap }], { askReason }),
+        launch(decide(workspace, verdict, [{ id, path: this.path, uncertain, overlap }], { askReason })),
       () => this.#edited(),
     );
   }
@@ -78,14 +78,14 @@ export class Buffer {
     if (unsaved !== this.editor.unsaved || !source) this.status.patch({ unsaved: this.editor.unsaved, source: true });
     this.#draftDue = true;
     this.#draftTimer ??= setTimeout(
-      () => this.keepDraft(),
+      () => launch(this.keepDraft()),
       DRAFT_DELAY_MS + this.editor.view.state.doc.length / CHARS_PER_MS,
     );
   }
 
   reload = coalesce(async () => {
     await this.#inTurn(() => this.#load()).catch((error) => this.status.patch({ error: messageOf(error) }));
-    void this.keepDraft();
+    launch(this.keepDraft());
   });
 
   /** Reports whether unsaved edits collided with what it found. */
@@ -218,7 +218,7 @@ export class Buffer {
   /** Another page may have dropped this one's draft meanwhile. */
   leave() {
     this.#draftDue ||= this.editor.unsaved && !this.#borrowed;
-    void this.keepDraft();
+    launch(this.keepDraft());
   }
 
   /** Returns text that lost a merge. */

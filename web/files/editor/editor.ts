@@ -12,6 +12,7 @@ import {
   Transaction,
 } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { launch } from "../../ui/toast";
 import type { File } from "../api";
 import { splitPath } from "../parts";
 import { chinesePhrases } from "../words";
@@ -64,7 +65,7 @@ export class Editor {
 
   rename(path: string) {
     this.path = path;
-    void this.#highlightAs(splitPath(path).name);
+    launch(this.#highlightAs(splitPath(path).name));
   }
 
   async #highlightAs(name: string) {
@@ -106,7 +107,7 @@ export class Editor {
 
   /** Shows a file's hunks, and makes it read-only if it has a limit. */
   dress(file: File) {
-    if (file.limit === "elsewhere") void this.#highlightAs("change.diff");
+    if (file.limit === "elsewhere") launch(this.#highlightAs("change.diff"));
     const deleted = file.limit === "missing" ? "safe-wb-deleted" : "";
     const extensions = [
       EditorState.readOnly.of(Boolean(file.limit)),

@@ -113,12 +113,13 @@ class Sticky {
         scopes: scopesInView(view),
         top: view.scrollDOM.offsetTop,
         gutter: view.contentDOM.offsetLeft,
+        width: view.scrollDOM.clientWidth,
       }),
-      write: ({ scopes, top, gutter }, view) => {
-        const drawn = JSON.stringify([scopes, top, gutter]);
+      write: ({ scopes, top, gutter, width }, view) => {
+        const drawn = JSON.stringify([scopes, top, gutter, width]);
         if (drawn === this.#drawn) return;
         this.#drawn = drawn;
-        this.dom.style.cssText = `top: ${top}px; --gutter: ${gutter}px`;
+        this.dom.style.cssText = `top: ${top}px; width: ${width}px; --gutter: ${gutter}px`;
         this.dom.replaceChildren(...scopes.map((line) => drawScope(view, line)));
       },
     });

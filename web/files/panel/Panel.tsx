@@ -1,17 +1,12 @@
 // The Files tab: the tree beside the open files.
 
-import {
-  Button,
-  IconCloseOutline16,
-  IconPanelLeftOutline16,
-  IconRefreshOutline16,
-  IconSearchOutline16,
-} from "@deepseek-ai/dsh-client-ui-primitives";
+import { PanelLeft, RotateCw, Search, X } from "lucide-react";
 import { lazy, Suspense, useEffect, useLayoutEffect, useRef, useState } from "react";
-import { dsh } from "../../host/context";
 import { useStore } from "../../host/store";
+import { Button, IconButton } from "../../ui/controls";
+import { launch } from "../../ui/toast";
 import { questions } from "../dialogs";
-import { IconButton, MOD, splitPath } from "../parts";
+import { MOD, splitPath } from "../parts";
 import { t } from "../words";
 import type { Workspace } from "../workspace";
 import { type Desk, deskOf } from "./desk";
@@ -28,7 +23,6 @@ const FileView = lazy(() => import("../editor/FileView"));
 
 interface Props {
   workspace: Workspace;
-  sessionId: string;
   /** Shows the panel again, for a user who cancels leaving it. */
   comeBack(): void;
   close?(): void;
@@ -45,29 +39,19 @@ export default function Panel(props: Props) {
 
   const toggleTree = (
     <IconButton
-      icon={IconPanelLeftOutline16}
+      icon={PanelLeft}
       label={t(treeHidden ? "showTree" : "hideTree")}
       onClick={() => desk.layout.patch({ treeHidden: !treeHidden })}
     />
   );
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps a used Esc from closing the window around it
-    <div
-      ref={ref}
-      className="safe-wb-panel"
-      onKeyDown={(event) => event.defaultPrevented && event.key === "Escape" && event.stopPropagation()}
-    >
+    <div ref={ref} className="safe-wb-panel">
       {!treeHidden && (
         <aside>
           <header>
             <strong className="safe-wb-path">{splitPath(props.workspace.cwd).name}</strong>
-            <IconButton
-              icon={IconSearchOutline16}
-              label={t("goToFile")}
-              keys={`${MOD}P`}
-              onClick={() => setFinding(true)}
-            />
-            <IconButton icon={IconRefreshOutline16} label={t("refresh")} onClick={() => desk.tree.refresh()} />
+            <IconButton icon={Search} label={t("goToFile")} keys={`${MOD}P`} onClick={() => setFinding(true)} />
+            <IconButton icon={RotateCw} label={t("refresh")} onClick={() => desk.tree.refresh()} />
             {toggleTree}
           </header>
           <Tree desk={desk} />
@@ -78,14 +62,14 @@ export default function Panel(props: Props) {
           {treeHidden && toggleTree}
           <Tabs desk={desk} />
           {tabs.length > 0 && (
-            <Button size="sm" onClick={() => desk.close(tabs)}>
+            <Button size="sm" onClick={() => launch(desk.close(tabs))}>
               {t("closeAll")}
             </Button>
           )}
-          {props.close && <IconButton icon={IconCloseOutline16} label={t("close")} onClick={props.close} />}
+          {props.close && <IconButton icon={X} label={t("close")} onClick={props.close} />}
         </header>
         <Suspense>
-          {buffer && <FileView key={buffer.path} buffer={buffer} step={(direction) => desk.step(direction)} />}
+          {buffer && <FileView key={buffer.path} buffer={buffer} step={(direction) => launch(desk.step(direction))} />}
         </Suspense>
         {!active && <Shortcuts />}
       </div>
@@ -125,7 +109,7 @@ function useNarrowness(desk: Desk) {
 }
 
 /** dsh cannot be stopped from leaving, so the question comes afterwards, and Cancel goes back. */
-function useVisit(desk: Desk, { sessionId, comeBack }: Props) {
+function useVisit(desk: Desk, { comeBack }: Props) {
   const back = useRef(comeBack);
   back.current = comeBack;
   useEffect(() => {
@@ -133,13 +117,9 @@ function useVisit(desk: Desk, { sessionId, comeBack }: Props) {
     desk.reload();
     return () => {
       desk.workspace.panelShown.set(false);
-      void desk.settle(desk.unsaved()).then((settled) => {
-        if (settled) return;
-        dsh.sessions.open(sessionId);
-        back.current();
-      });
+      launch(desk.settle(desk.unsaved()).then((settled) => settled || back.current()));
     };
-  }, [desk, sessionId]);
+  }, [desk]);
 }
 
 function useShortcuts(desk: Desk, setFinding: (finding: boolean) => void) {
@@ -148,9 +128,9 @@ function useShortcuts(desk: Desk, setFinding: (finding: boolean) => void) {
     const onKeyDown = (event: KeyboardEvent) => {
       const command = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey && event.key.toLowerCase();
       if (event.defaultPrevented || questions.get().length > 0) return;
-      if (command === "s") void desk.current?.save();
+      if (command === "s") launch(desk.current?.save());
       else if (command === "p") setFinding(true);
-      else if (event.key === "F7") void desk.step(event.shiftKey ? -1 : 1);
+      else if (event.key === "F7") launch(desk.step(event.shiftKey ? -1 : 1));
       else return;
       event.preventDefault();
     };

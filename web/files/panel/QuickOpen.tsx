@@ -1,7 +1,8 @@
-import { IconSearchOutline16, Input } from "@deepseek-ai/dsh-client-ui-primitives";
+import { Search } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { Input } from "../../ui/controls";
+import { launch, report } from "../../ui/toast";
 import { api } from "../api";
-import { report } from "../dialogs";
 import { PathLabel } from "../parts";
 import { VirtualList } from "../VirtualList";
 import { t } from "../words";
@@ -13,12 +14,12 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
   const [query, setQuery] = useState("");
   const [found, setFound] = useState<string[]>();
   const [index, setIndex] = useState(0);
-  const answer = useRef<Promise<string[] | undefined>>();
+  const answer = useRef<Promise<string[] | undefined>>(undefined);
 
   useEffect(() => {
     let current = true;
     answer.current = report(api.find(desk.workspace.sessionId, query));
-    void answer.current.then((paths) => current && paths && setFound(paths));
+    launch(answer.current.then((paths) => current && paths && setFound(paths)));
     setIndex(0);
     return () => {
       current = false;
@@ -28,7 +29,7 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
   const open = (path?: string) => {
     if (!path) return;
     close();
-    void desk.open(path);
+    launch(desk.open(path));
   };
   const paths = found ?? [];
   const onKeyDown = (event: KeyboardEvent) => {
@@ -36,7 +37,7 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
       ArrowDown: () => setIndex(Math.min(index + 1, Math.max(paths.length - 1, 0))),
       ArrowUp: () => setIndex(Math.max(index - 1, 0)),
       // Quick fingers mean the answer to what they typed, not the list still shown.
-      Enter: async () => open((await answer.current)?.[index]),
+      Enter: () => launch(answer.current?.then((paths) => open(paths?.[index]))),
       Escape: () => {
         close();
         desk.current?.focus();
@@ -56,7 +57,7 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
         aria-activedescendant={`safe-wb-found-${index}`}
         aria-label={t("goToFile")}
         placeholder={t("goToFile")}
-        icon={<IconSearchOutline16 />}
+        icon={<Search size={16} />}
         value={query}
         onChange={(event) => setQuery(event.target.value)}
         onKeyDown={onKeyDown}

@@ -1,7 +1,9 @@
-import { IconCloseOutline16 } from "@deepseek-ai/dsh-client-ui-primitives";
+import { X } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, useEffect, useRef } from "react";
 import { Store, useStore } from "../../host/store";
-import { IconButton, splitPath } from "../parts";
+import { IconButton } from "../../ui/controls";
+import { launch } from "../../ui/toast";
+import { splitPath } from "../parts";
 import { t } from "../words";
 import type { Desk } from "./desk";
 
@@ -45,9 +47,9 @@ function Tab({ desk, path, index, ambiguous }: { desk: Desk; path: string; index
     if (step && event.shiftKey) {
       desk.move(path, index + step);
       requestAnimationFrame(() => ref.current?.focus()); // moving an element drops its focus
-    } else if (step) void desk.open(tabs.at((index + step) % tabs.length) ?? path, { focus: false });
-    else if (event.key === "Delete") void desk.close([path]);
-    else if (event.key === "Enter") void desk.open(path);
+    } else if (step) launch(desk.open(tabs.at((index + step) % tabs.length) ?? path, { focus: false }));
+    else if (event.key === "Delete") launch(desk.close([path]));
+    else if (event.key === "Enter") launch(desk.open(path));
     else return;
     event.preventDefault();
   };
@@ -61,8 +63,8 @@ function Tab({ desk, path, index, ambiguous }: { desk: Desk; path: string; index
       title={path}
       data-path={path}
       draggable
-      onClick={() => desk.open(path)}
-      onAuxClick={(event) => event.button === MIDDLE_BUTTON && desk.close([path])}
+      onClick={() => launch(desk.open(path))}
+      onAuxClick={(event) => event.button === MIDDLE_BUTTON && launch(desk.close([path]))}
       onKeyDown={onKeyDown}
       onDragStart={(event) => event.dataTransfer.setData(DRAG_TYPE, path)}
       onDragOver={(event) => isTab(event) && event.preventDefault()}
@@ -77,12 +79,12 @@ function Tab({ desk, path, index, ambiguous }: { desk: Desk; path: string; index
       </span>
       {unsaved && <span className="safe-wb-dot" role="img" aria-label={t("unsaved")} />}
       <IconButton
-        icon={IconCloseOutline16}
+        icon={X}
         label={t("closePath", { path })}
         tabIndex={-1}
         onClick={(event) => {
           event.stopPropagation();
-          void desk.close([path]);
+          launch(desk.close([path]));
         }}
       />
     </div>

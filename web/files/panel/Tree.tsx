@@ -1,6 +1,7 @@
-import { IconChevronDownOutline14, IconChevronRightOutline14 } from "@deepseek-ai/dsh-client-ui-primitives";
+import { ChevronDown, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, useMemo } from "react";
 import { useStore } from "../../host/store";
+import { launch } from "../../ui/toast";
 import { Banner } from "../parts";
 import { VirtualList } from "../VirtualList";
 import { t } from "../words";
@@ -22,7 +23,7 @@ export function Tree({ desk }: { desk: Desk }) {
   const choose = (row: Row) => {
     tree.selected.set(row.path);
     if (row.folder) tree.toggle(row.path);
-    else void desk.open(row.path);
+    else launch(desk.open(row.path));
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const row: Row | undefined = rows[index];
@@ -69,7 +70,7 @@ export function Tree({ desk }: { desk: Desk }) {
           onClick={() => choose(row)}
         >
           <span className="safe-wb-twisty">
-            {row.folder && (row.expanded ? <IconChevronDownOutline14 /> : <IconChevronRightOutline14 />)}
+            {row.folder && (row.expanded ? <ChevronDown size={14} /> : <ChevronRight size={14} />)}
           </span>
           <span className="safe-wb-path">{row.name}</span>
           {row.badge !== "!" && row.badge && <span className="safe-wb-letter">{row.badge}</span>}

@@ -1,8 +1,9 @@
 // A workspace's open files. They outlive the panel, which dsh unmounts when it is not in view.
 
 import { Store } from "../../host/store";
+import { launch, report } from "../../ui/toast";
 import { api, type Notice } from "../api";
-import { ask, pathList, report } from "../dialogs";
+import { ask, pathList } from "../dialogs";
 import type { Buffer } from "../editor/buffer";
 import { t } from "../words";
 import type { Viewer, Workspace } from "../workspace";
@@ -35,7 +36,7 @@ export class Desk implements Viewer {
       for (const buffer of this.buffers.get().values()) buffer.leave();
       if (this.unsaved().length > 0) event.preventDefault();
     });
-    void report(this.#reopenUnsaved());
+    launch(this.#reopenUnsaved());
   }
 
   async #reopenUnsaved() {
@@ -63,9 +64,9 @@ export class Desk implements Viewer {
   reload(notice?: Notice) {
     const { dirs, files } = this.watched();
     for (const path of files) {
-      if (!notice || notice.review || notice.files?.includes(path)) void report(this.#load(path));
+      if (!notice || notice.review || notice.files?.includes(path)) launch(this.#load(path));
     }
-    if (dirs.length > 0 && (!notice || notice.tree || notice.review)) void this.tree.reload();
+    if (dirs.length > 0 && (!notice || notice.tree || notice.review)) launch(this.tree.reload());
   }
 
   async #load(path: string) {
@@ -106,7 +107,7 @@ export class Desk implements Viewer {
   async open(path: string, { focus = true } = {}) {
     this.#addTab(path, path);
     if (this.narrow) this.layout.patch({ treeHidden: true });
-    void this.tree.reveal(path);
+    launch(this.tree.reveal(path));
     const buffer = await report(this.#load(path));
     if (focus) buffer?.focus();
     return buffer;

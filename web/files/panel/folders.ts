@@ -3,6 +3,7 @@
 import { messageOf } from "../../host/call";
 import { coalesce } from "../../host/coalesce";
 import { Store } from "../../host/store";
+import { launch } from "../../ui/toast";
 import { api, type Entry, type Folder } from "../api";
 import type { Workspace } from "../workspace";
 
@@ -63,7 +64,7 @@ export class FolderTree {
     if (this.expanded.delete(path)) return this.#layOut();
     this.expanded.add(path);
     this.#layOut();
-    void this.reload();
+    launch(this.reload());
   }
 
   async reveal(path: string) {

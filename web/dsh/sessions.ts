@@ -1,0 +1,66 @@
+// dsh's sessions, as the page lists and opens them.
+
+import { useMemo, useSyncExternalStore } from "react";
+import { dsh } from "./context";
+import type { SessionList, SessionRow } from "./shapes";
+
+export interface Session {
+  id: string;
+  title: string;
+  /** The folder of its workspace, or empty. */
+  cwd: string;
+  updatedAt: number;
+  running: boolean;
+  /** It has had no prompt yet. */
+  blank: boolean;
+  subagent: boolean;
+  archived: boolean;
+}
+
+const list = () => dsh.sessions.list.getSnapshot();
+const watchList = (listener: () => void) => dsh.sessions.list.subscribe(listener);
+const archivedIds = () => dsh.workspaces.list.getSnapshot().archivedSessionIds;
+const watchArchive = (listener: () => void) => dsh.workspaces.list.subscribe(listener);
+
+function describe({ id, displayTitle, cwd = "", updatedAt, running, blank, origin }: SessionRow) {
+  return { id, title: displayTitle, cwd, updatedAt, running, blank, subagent: origin === "subagent" };
+}
+
+export function useSessions(): Session[] {
+  const { ids, byId } = useSyncExternalStore(watchList, list);
+  const archive = useSyncExternalStore(watchArchive, archivedIds);
+  return useMemo(() => {
+    const archived = new Set(archive);
+    return ids.flatMap((id) => byId[id] ?? []).map((row) => ({ ...describe(row), archived: archived.has(row.id) }));
+  }, [ids, byId, archive]);
+}
+
+/** One fact about a session, so that the component renders again only when that changes. */
+export function useSessionFact<Fact extends "cwd" | "blank" | "subagent">(id: string, fact: Fact) {
+  return useSyncExternalStore(watchList, () => {
+    const row = list().byId[id];
+    return row && describe(row)[fact];
+  });
+}
+
+const shownIn = ({ current, byId }: SessionList) =>
+  current ?? Object.values(byId).find((row) => row?.retainedBy?.mainView)?.id;
+
+/** The id of the session in the middle of the page. From 0.1.6, others can be shown beside it. */
+export const currentSession = () => shownIn(list());
+
+export const useCurrentSession = () => useSyncExternalStore(watchList, currentSession);
+
+export function openSession(id: string) {
+  const navigation = dsh.get("uiWorkspace");
+  if (navigation?.openSession) navigation.openSession(id);
+  else dsh.sessions.open?.(id);
+}
+
+/** Has dsh read its sessions from disk again, and tells whether this dsh lets a plugin ask for that. */
+export async function relistSessions() {
+  // The method is public in the service that no longer opens sessions. The one before keeps it to itself.
+  if (dsh.sessions.open) return false;
+  await dsh.sessions.refresh();
+  return true;
+}

@@ -1,0 +1,69 @@
+// The part of dsh's page that we use, in every version that was read. dsh installs no types for it.
+// Only this folder may import these.
+
+import type { ComponentType } from "react";
+
+type Disposer = () => void;
+
+interface Observable<T> {
+  getSnapshot(): T;
+  subscribe(listener: () => void): Disposer;
+}
+
+export interface SessionRow {
+  id: string;
+  displayTitle: string;
+  cwd?: string;
+  updatedAt: number;
+  running: boolean;
+  blank: boolean;
+  origin?: string;
+  /** From 0.1.6: how many views of each kind hold the session. */
+  retainedBy?: { mainView?: number };
+}
+
+export interface SessionList {
+  ids: string[];
+  byId: Record<string, SessionRow | undefined>;
+  /** Until 0.1.6. */
+  current?: string;
+}
+
+export interface SlotOptions {
+  name: string;
+  id?: string;
+  key?: string;
+  order?: number;
+  label?: () => string;
+}
+
+export interface ViewProps {
+  sessionId: string;
+  /** From 0.1.7, and only while dsh shows its Trajectory tab. */
+  inspectCall?: (callId: string) => void;
+}
+
+/** A running call has its own argsRaw, which from 0.1.7 is absent while the model still writes it. */
+export interface ToolBlock {
+  argsRaw?: string;
+  call?: { argsRaw: string } | null;
+  content?: { text?: string }[];
+  isError?: boolean;
+  meta?: unknown;
+}
+
+export interface Context {
+  /** Calls use whenever all the named services are present. */
+  inject(names: string[], use: (scope: Context) => void): unknown;
+  effect(start: () => Disposer): Disposer;
+  /** From 0.1.6, this service opens sessions. */
+  get(name: "uiWorkspace"): { openSession?(id: string): void } | undefined;
+  slots: {
+    /** Calls register whenever the named slot exists. */
+    inject(name: string, register: () => Disposer): Disposer;
+    register<Props>(options: SlotOptions, component: ComponentType<Props>): Disposer;
+  };
+  locale: Observable<{ active: string }>;
+  sessions: { list: Observable<SessionList>; open?(id: string): void; refresh(): Promise<void> };
+  workspaces: { list: Observable<{ archivedSessionIds: string[] }> };
+}

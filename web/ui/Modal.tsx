@@ -1,0 +1,60 @@
+// A dialog on the browser's own element, which holds the focus and gives it back.
+
+import { X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
+import { IconButton } from "./controls";
+import "./modal.css";
+import { t } from "./words";
+
+interface Props {
+  title: string;
+  className: string;
+  /** Leaves out the heading and its Close button. */
+  bare?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}
+
+export function Modal({ title, className, bare, onClose, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+  // The content waits, as nothing in a closed dialog can take the focus.
+  const [open, setOpen] = useState(false);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    setOpen(true);
+    return () => dialog?.close();
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Escape") return;
+    // dsh would close its own dialog too, or stop the agent.
+    event.stopPropagation();
+    if (event.defaultPrevented || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    onClose();
+  }
+  // Not in its slot, which dsh may hide while the dialog still blocks the page.
+  return createPortal(
+    <dialog
+      ref={ref}
+      className={`safe-wb-modal ${className}`}
+      aria-label={title}
+      onKeyDown={onKeyDown}
+      onCancel={onClose}
+      onMouseDown={(event) => event.target === event.currentTarget && onClose()}
+    >
+      <div>
+        {open && !bare && (
+          <header>
+            <h2>{title}</h2>
+            <IconButton icon={X} label={t("close")} onClick={onClose} />
+          </header>
+        )}
+        {open && children}
+      </div>
+    </dialog>,
+    document.body,
+  );
+}
