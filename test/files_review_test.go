@@ -5,6 +5,7 @@ import (
 
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/dsh"
 	"dsh-safe-workbench/internal/testrig/model"
 )
 
@@ -55,8 +56,14 @@ func barGroupsByTurn(v *filesVisit) {
 	v.SeeAll(".safe-wb-bar-heading > span, "+barRows, "Turn 2", "a.txt", "b.txt", "Turn 1", "a.txt", "Other sessions", "other.txt")
 
 	v.Click(barRow("b.txt") + " .safe-wb-call")
-	v.See(browser.Role("tab", "Trajectory") + "[selected]")
-	v.See("text=made-by-this-call")
+	if dsh.Simulated() {
+		v.See(browser.Role("tab", "Trajectory") + "[selected]")
+		v.See("text=made-by-this-call")
+	} else {
+		v.See("role=alert", "does not let a plugin open a call")
+		v.editing("b.txt")
+		v.Click(browser.Role("tab", "Chat"))
+	}
 
 	v.Click(browser.Button("Take back turn") + " >> nth=0")
 	v.SeeAll(barRows, "a.txt", "other.txt")

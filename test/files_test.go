@@ -60,6 +60,11 @@ func TestFilesInTheBrowser(t *testing.T) {
 		{"swapping", aSwapLosesNoText},
 		{"borrowing", anOlderCopyOfADraftReplacesNoNewer},
 		{"markdown", contentIsNeverExecuted},
+		{"pictures", picturesLoadOnlyWhenAsked},
+		{"tabless", panelFloatsWithoutItsTab},
+		{"failures", aFailureStaysInItsPlaceAndSaysSo},
+		{"desktop", pageWorksAsInDesktop},
+		{"proxy", pageWorksBehindAPrefixAndALogin},
 		{"pages", fivePagesKeepUp},
 		{"restart", pageSurvivesThePlugin},
 	} {

@@ -3,14 +3,20 @@ package browser
 
 import (
 	"cmp"
+	_ "embed"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"dsh-safe-workbench/internal/testrig/checkout"
+	"dsh-safe-workbench/internal/testrig/dsh"
 )
+
+//go:embed later-shapes.js
+var laterShapes string
 
 // A Browser is one headless Chromium.
 type Browser struct {
@@ -46,10 +52,12 @@ type Options struct {
 	Session       string // opened at the first load
 	Chinese, Dark bool
 	Width, Height int
+	Script        string      // runs before the page's own
+	OnError       func(error) // gets what any tab throws or rejects without catching it
 }
 
-// Window opens url in a profile of its own. Closing the page's Context closes it.
-func (b *Browser) Window(url string, options Options) (playwright.Page, error) {
+// Window opens address in a profile of its own. Closing the page's Context closes it.
+func (b *Browser) Window(address string, options Options) (playwright.Page, error) {
 	settings := playwright.BrowserNewContextOptions{
 		Locale: new("en-US"), ColorScheme: playwright.ColorSchemeLight,
 		Viewport: &playwright.Size{Width: cmp.Or(options.Width, 1280), Height: cmp.Or(options.Height, 800)},
@@ -61,18 +69,31 @@ func (b *Browser) Window(url string, options Options) (playwright.Page, error) {
 		settings.ColorScheme = playwright.ColorSchemeDark
 	}
 	if options.Session != "" {
+		parsed, err := url.Parse(address)
+		if err != nil {
+			return nil, err
+		}
 		current := playwright.NameValue{Name: "dsh.sessions.current", Value: fmt.Sprintf(`{"sessionId":%q}`, options.Session)}
 		settings.StorageState = &playwright.OptionalStorageState{
-			Origins: []playwright.Origin{{Origin: url, LocalStorage: []playwright.NameValue{current}}},
+			Origins: []playwright.Origin{{Origin: parsed.Scheme + "://" + parsed.Host, LocalStorage: []playwright.NameValue{current}}},
 		}
 	}
 	profile, err := b.chromium.NewContext(settings)
 	if err != nil {
 		return nil, err
 	}
+	if options.OnError != nil {
+		profile.OnWebError(func(thrown playwright.WebError) { options.OnError(thrown.Error()) })
+	}
+	if dsh.Simulated() {
+		options.Script += ";" + laterShapes
+	}
+	if err := profile.AddInitScript(playwright.Script{Content: &options.Script}); err != nil {
+		return nil, err
+	}
 	page, err := profile.NewPage()
 	if err == nil {
-		_, err = page.Goto(url)
+		_, err = page.Goto(address)
 	}
 	return page, err
 }

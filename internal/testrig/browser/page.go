@@ -33,14 +33,16 @@ type Page struct {
 	T   testing.TB
 }
 
-// Open opens a window until the test ends. An uncaught error in the page fails
-// the test, and a failed test leaves a screenshot in dist/screenshots.
+// Open opens a window until the test ends. An uncaught error or rejection in the page
+// fails the test, and a failed test leaves a screenshot in dist/screenshots.
 func (b *Browser) Open(t testing.TB, url string, options Options) *Page {
 	t.Helper()
+	if options.OnError == nil {
+		options.OnError = func(err error) { t.Errorf("in the page: %v", err) }
+	}
 	raw, err := b.Window(url, options)
 	testrig.Check(t, err)
 	raw.Context().SetDefaultTimeout(float64(patience.Milliseconds()))
-	raw.OnPageError(func(err error) { t.Errorf("in the page: %v", err) })
 	p := &Page{raw, t}
 	t.Cleanup(func() {
 		if t.Failed() {
