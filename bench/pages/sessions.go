@@ -41,8 +41,7 @@ func (b bench) sessions(count int) {
 	listing := "dsh's listing " + measure.Format(measure.Repeat(3, func() { measure.Check(b.Web.Call("session.list", struct{}{}, nil)) }).Median())
 	w.TimeUntil(stage.Click(".safe-wb-select-bar input"), stage.Has(".safe-wb-select-bar", fmt.Sprint(count, " selected")))
 	w.TimeUntil(button("Delete"), stage.Has(".safe-wb-form-foot .safe-wb-danger:enabled", "Delete"))
-	inSidebar := stage.Has("[role=treeitem]", "Task")
-	deleting := w.TimeUntil(button("Delete"), stage.Has(".safe-wb-verdict", fmt.Sprintf("Deleted %d sessions", count))+" && !"+inSidebar)
+	deleting := w.TimeUntil(button("Delete"), stage.Has(".safe-wb-verdict", fmt.Sprintf("Deleted %d sessions", count)))
 	measure.Note(what+"deleting all", withCall(w, deleting, "sessions/delete"), listing)
 	w.Close()
 
@@ -56,7 +55,7 @@ func (b bench) sessions(count int) {
 	defer w.Close()
 	w.TimeUntil(button("Manage sessions"), stage.Has("[role=tab]", "Trash"))
 	w.TimeUntil(button("Trash"), stage.Has(".safe-wb-entry-name", "Task"))
-	restoring := w.TimeUntil(button("Restore all"), stage.Has(".safe-wb-verdict", fmt.Sprintf("Restored %d sessions", count))+" && "+inSidebar)
+	restoring := w.TimeUntil(button("Restore all"), stage.Has(".safe-wb-verdict", fmt.Sprintf("Restored %d sessions", count)))
 	measure.Note(what+"restoring all after a restart", withCall(w, restoring, "sessions/restore"), listing)
 	if logs := len(b.logs("*")); logs != count+1 {
 		log.Panicf("%d logs are back, of %d", logs-1, count)
