@@ -69,7 +69,7 @@ func aFailureStaysInItsPlaceAndSaysSo(v *filesVisit) {
 	v.Gone("role=alert")
 }
 
-// forward serves dsh at a loopback address of its own, as the origin that dsh expects.
+// forward serves dsh at a loopback address of its own, with the origin and login that dsh expects.
 // admit may change a request, or give the status that refuses it.
 func (v *filesVisit) forward(admit func(*http.Request) (refusal int)) string {
 	target, err := url.Parse(v.web.URL)
@@ -77,7 +77,10 @@ func (v *filesVisit) forward(admit func(*http.Request) (refusal int)) string {
 	proxy := httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
-			r.Out.Header.Set("Origin", "http://"+target.Host)
+			r.Out.Header.Set("Origin", v.web.URL)
+			for _, cookie := range v.web.Client.Jar.Cookies(target) {
+				r.Out.AddCookie(cookie)
+			}
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
 	}

@@ -103,7 +103,7 @@ func (v *filesVisit) nameSession(title string) {
 func (v *filesVisit) arrive(options browser.Options) {
 	v.t.Helper()
 	options.Session = v.session
-	v.Page = v.chromium.Open(v.t, v.web.URL, options)
+	v.Page = v.chromium.Open(v.t, v.web.Address, options)
 }
 
 // arriveAtFiles opens the Files tab, after a turn in which the agent runs commands.

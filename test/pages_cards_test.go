@@ -18,7 +18,7 @@ func TestRemoteCallsHaveCards(t *testing.T) {
 		model.Call("edit_remote", model.Args{"file_path": file, "old_string": "80", "new_string": "443"}),
 		model.Call("edit_remote", model.Args{"file_path": file, "old_string": "absent", "new_string": "x"}))
 
-	p := chromium.Open(t, web.URL, browser.Options{Session: session})
+	p := chromium.Open(t, web.Address, browser.Options{Session: session})
 	p.SeeAll(".safe-wb-tool > button", "Write remote"+file, "Read remote"+file, "Edit remote"+file, "Edit remote"+file+"Failed")
 	for range 4 {
 		p.Click(".safe-wb-tool > [aria-expanded=false] >> nth=0")

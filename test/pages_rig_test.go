@@ -23,7 +23,7 @@ type visit struct {
 }
 
 func newVisit(t *testing.T, b *browser.Browser, web *testrig.Web, options browser.Options) *visit {
-	v := &visit{Page: b.Open(t, web.URL, options)}
+	v := &visit{Page: b.Open(t, web.Address, options)}
 	testrig.Check(t, v.Raw.Route("**/dsh-safe-workbench/**", func(route playwright.Route) {
 		response, err := route.Fetch()
 		if err != nil {

@@ -74,7 +74,7 @@ func (s *Stage) Turn(steps ...model.Step) {
 
 // Open shows the session in a fresh browser profile, so the page's code is fetched too.
 func (s *Stage) Open() Window {
-	w := Window{measure.Must(s.chromium.Window(s.Web.URL, browser.Options{Session: s.Session}))}
+	w := Window{measure.Must(s.chromium.Window(s.Web.Address, browser.Options{Session: s.Session}))}
 	w.Await(FilesTab)
 	time.Sleep(time.Second) // for dsh's own start to end
 	return w

@@ -8,11 +8,17 @@ import { t } from "./words";
 export function Outcomes({ action, results = [] }: { action: "deleted" | "restored"; results?: Result[] }) {
   const left = results.filter(({ fate }) => fate === "running" || fate === "failed");
   const done = results.length - left.length;
-  // A postponed one is hidden by archiving it, which dsh shows at once.
+  const listed = results.filter(({ stillListed }) => stillListed).length;
   const outdated = useStore(listOutdated) && results.some(({ fate }) => fate === "trashed" || fate === "restored");
   return (
     <>
-      {done > 0 && <Verdict tone="done" text={t(action, { n: done })} />}
+      {done > 0 && (
+        <Verdict
+          tone="done"
+          text={t(action, { n: done })}
+          details={listed > 0 ? [t("stillListed", { n: listed })] : []}
+        />
+      )}
       {outdated && (
         <div className="safe-wb-line">
           <span className="safe-wb-grow safe-wb-hint">{t("outdated")}</span>

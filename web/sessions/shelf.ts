@@ -17,6 +17,8 @@ export interface Target {
 interface Outcome {
   fate: "trashed" | "postponed" | "running" | "restored" | "failed";
   detail?: string;
+  /** It is postponed, and this dsh cannot hide it meanwhile. */
+  stillListed?: boolean;
 }
 
 export type Result = Target & Outcome;

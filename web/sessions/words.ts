@@ -45,6 +45,10 @@ export const t = dictionary({
   restoreAll: ["Restore all", "全部恢复"],
   restoreShown: ["Restore this one|Restore these {n}", "恢复这 {n} 个"],
   restored: ["Restored 1 session.|Restored {n} sessions.", "已恢复 {n} 个会话。"],
+  stillListed: [
+    "dsh has 1 of them open, and lists it until it next starts.|dsh has {n} of them open, and lists those until it next starts.",
+    "其中 {n} 个仍被 dsh 打开，在下次启动前还会显示在列表中。",
+  ],
   outdated: [
     "dsh's own list of sessions may not show this until the page is reloaded.",
     "dsh 自己的会话列表可能要在刷新页面后才会更新。",
