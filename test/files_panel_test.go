@@ -66,6 +66,9 @@ func tabsAndUnsavedWork(v *filesVisit) {
 	for _, name := range []string{"a", "b", "c"} {
 		v.u.Write(name, name+"\n")
 	}
+	v.agentRuns()
+	v.nameSession("Another task")
+	v.session = ""
 	v.arriveAtFiles()
 	for _, name := range []string{"a", "b", "c"} {
 		v.edit(name)
@@ -82,9 +85,11 @@ func tabsAndUnsavedWork(v *filesVisit) {
 	v.See(fileTab("a") + " " + unsaved)
 	v.Click(browser.Button("Close a"))
 	v.answer("Cancel")
-	v.Click(browser.Role("tab", "Chat"))
-	v.answer("Cancel")
-	v.SeeAll(codeLines, "1a", "")
+	for _, away := range []string{browser.Role("tab", "Chat"), "[role=treeitem]:has-text('Another task')"} {
+		v.Click(away)
+		v.answer("Cancel")
+		v.SeeAll(codeLines, "1a", "")
+	}
 	v.Click(browser.Button("Close a"))
 	v.answer("Discard")
 	v.SeeAll(openTabs, "c", "b")
