@@ -59,7 +59,7 @@ export function openSession(id: string) {
 
 /** Has dsh read its sessions from disk again, and tells whether this dsh lets a plugin ask for that. */
 export async function relistSessions() {
-  // The method is public in the service that no longer opens sessions. The one before keeps it to itself.
+  // refresh is public wherever open is gone. In 0.1.0 it is private.
   if (dsh.sessions.open) return false;
   await dsh.sessions.refresh();
   return true;

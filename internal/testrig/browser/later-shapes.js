@@ -86,7 +86,9 @@
       if (options.store) props.actions = without(real.actions, "setInspect");
       const entry = React.createElement(Component, props);
       // docs/subsystems/slots.md at the root, 67ccd528: each entry of a list has an element around it.
-      return options.id ? React.createElement("div", { "data-slot-item": "", style: { display: "contents" } }, entry) : entry;
+      return options.id
+        ? React.createElement("div", { "data-slot-item": "", style: { display: "contents" } }, entry)
+        : entry;
     }
     // The pinned dsh can open a call only through this store.
     const store = options.name === "conversation.view" ? slots.entries("conversation.session")[0].store : options.store;
