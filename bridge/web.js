@@ -26,7 +26,9 @@ export function servePages(bridge) {
     if (hostEndpoints.has(method)) return hostEndpoints.get(method)?.(params);
     // The page only names a session. Its workspace always comes from dsh.
     const session = sessionId ? await host.sessionStore.describe(sessionId) : undefined;
-    return plugin.request(`page/${method}`, { session, params }, { signal });
+    const result = await plugin.request(`page/${method}`, { session, params }, { signal });
+    if (method === "settings/save") await host.shells.refresh();
+    return result;
   };
 
   host.routes.serve({

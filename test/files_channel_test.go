@@ -86,7 +86,7 @@ func TestPageChannel(t *testing.T) {
 func TestPageChannelIsBehindTheLogin(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
-	u.Simulate("login")
+	u.Simulate()
 	agent := u.Agent("web")
 	web := agent.Web()
 	web.Turn(web.Session())

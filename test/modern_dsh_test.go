@@ -155,7 +155,7 @@ func TestUserIsToldWhenThePagesCannotBeServed(t *testing.T) {
 		t.Run(variant, func(t *testing.T) {
 			t.Parallel()
 			u := testrig.NewUser(t)
-			u.Simulate("login", variant)
+			u.Simulate(variant)
 			agent := u.Agent("web")
 			web := agent.Web()
 			web.Turn(web.Session(), model.Bash("true"))

@@ -11,6 +11,7 @@ import (
 	"dsh-safe-workbench/internal/app"
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/dsh"
 	"dsh-safe-workbench/internal/testrig/model"
 	"dsh-safe-workbench/pkg/shelf"
 )
@@ -51,7 +52,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	const pins = ".safe-wb-pinned li span"
 	listed := func(title string) string { return fmt.Sprintf("[role=treeitem]:has-text(%q)", title) }
 
-	p := chromium.Open(t, web.URL, browser.Options{Session: ids["修复登录页"]})
+	p := chromium.Open(t, web.Address, browser.Options{Session: ids["修复登录页"]})
 	p.Click(browser.Button("Pin session"))
 	p.Click(browser.Button("Manage sessions"))
 	p.Click(row("Old <b>notes</b>", browser.Button("Pin session")))
@@ -83,7 +84,11 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.See("role=tabpanel", "Deleted 1 session.", "“修复登录页” is running, and was not deleted")
 	p.See(row("修复登录页", "input:disabled"))
 	close(answer)
-	p.Gone(listed("Unreviewed edit"))
+	if dsh.Simulated() {
+		p.Gone(listed("Unreviewed edit"))
+	} else {
+		p.See("role=tabpanel", "lists it until it next starts")
+	}
 	p.SeeAll(pins, "修复登录页", "Old <b>notes</b>")
 	p.Gone(row("修复登录页", "input:disabled"))
 	expectLogs(5, 0) // it is open in dsh
@@ -91,7 +96,7 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	web.Stop()
 	web = agent.Web()
 	expectLogs(4, 1)
-	p = chromium.Open(t, web.URL, browser.Options{Session: ids["修复登录页"], Chinese: true, Dark: true})
+	p = chromium.Open(t, web.Address, browser.Options{Session: ids["修复登录页"], Chinese: true, Dark: true})
 	p.SeeAll(pins, "修复登录页", "Old <b>notes</b>")
 	p.See(listed("Delegated work"))
 	p.Screenshot("pages-zh-sidebar")
@@ -108,12 +113,17 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.See("role=tabpanel", "删除这 2 个会话？")
 	p.Click(browser.Button("删除"))
 	p.See("role=tabpanel", "已删除 2 个会话。")
+	if !dsh.Simulated() {
+		p.Click(browser.Button("刷新页面"))
+		p.Gone("role=tabpanel")
+		p.See(listed("修复登录页"))
+	}
 	p.Gone(listed("Delegated work"))
 	expectLogs(1, 4) // nothing had them open, and the subagent's went too
 
 	web.Stop()
 	web = agent.Web()
-	p = chromium.Open(t, web.URL, browser.Options{Session: ids["修复登录页"]})
+	p = chromium.Open(t, web.Address, browser.Options{Session: ids["修复登录页"]})
 	p.SeeAll(pins, "修复登录页")
 	p.Click(browser.Button("Manage sessions"))
 	p.Click(browser.Role("tab", "Trash"))
@@ -128,21 +138,32 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 		_ = route.Fulfill(playwright.RouteFulfillOptions{Response: response})
 	}))
 	p.Click(row("Unreviewed edit", browser.Button("Restore")))
-	<-fetched
+	if dsh.Simulated() {
+		<-fetched
+	}
 	p.Click(row("Delegated work", browser.Button("Restore")))
 	p.SeeAll(".safe-wb-entry-name", "Old <b>notes</b>")
 	close(release)
+	if !dsh.Simulated() {
+		// The pinned dsh lets no plugin ask for a new listing.
+		p.Click(browser.Button("Reload the page"))
+		p.Gone("role=tabpanel")
+		p.Click(browser.Button("Manage sessions"))
+	}
 	expectLogs(4, 1)
 	p.SeeAll(pins, "修复登录页", "Unreviewed edit")
 	p.See(listed("Delegated work"))
 
-	testrig.Check(t, web.Call("workspace.archiveSession", map[string]string{"sessionId": ids["Unreviewed edit"]}, nil))
-	p.SeeAll(pins, "修复登录页")
+	testrig.Check(t, web.Call("workspace.archiveSession", map[string]string{"sessionId": ids["Delegated work"]}, nil))
 	p.Click(browser.Role("tab", "Sessions"))
-	p.See(row("Unreviewed edit", ".safe-wb-badge"), "Archived")
+	p.See(row("Delegated work", ".safe-wb-badge"), "Archived")
 	p.Screenshot("pages-archived")
-	p.Click(row("Unreviewed edit", browser.Button("Restore")))
-	p.SeeAll(pins, "修复登录页", "Unreviewed edit")
+	p.Click(row("Delegated work", browser.Button("Restore")))
+	if dsh.Simulated() {
+		p.See(listed("Delegated work"))
+	} else {
+		p.See("role=tabpanel", "“Delegated work” was not restored.", "cannot take a session out of its archive")
+	}
 
 	p.Click(browser.Role("tab", "Trash"))
 	p.Fill(browser.Role("textbox", "Filter by title"), "no such title")
@@ -151,7 +172,11 @@ func TestPinAndDeleteSessionsAcrossRestarts(t *testing.T) {
 	p.Click(browser.Button("Restore all"))
 	p.See("role=tabpanel", "Restored 1 session.", "The trash is empty.")
 	expectLogs(5, 0)
-	p.Press("Escape")
+	if dsh.Simulated() {
+		p.Press("Escape")
+	} else {
+		p.Click(browser.Button("Reload the page"))
+	}
 	p.See(listed("Old <b>notes</b>"))
 	p.Gone(listed("Ungrouped"))
 	p.Click(listed("Unreviewed edit"))

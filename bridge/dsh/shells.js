@@ -23,6 +23,8 @@ const PROMPT_ORDER = 105;
 export class Shells {
   #dsh;
   #tools;
+  /** @type {Map<Agent, AgentShell>} */
+  #shells = new Map();
 
   /**
    * @param {Dsh} dsh
@@ -43,13 +45,18 @@ export class Shells {
     );
   }
 
+  /** Chooses again for the idle agents, so that a changed setting is in effect at their next prompt. */
+  async refresh() {
+    const idle = [...this.#shells].filter(([agent]) => agent.status === "idle");
+    await Promise.all(idle.map(([, shell]) => shell.chooseAhead()));
+  }
+
   /**
    * @param {Context} ctx
    * @param {OurShell} ours
    */
   #followAgents(ctx, ours) {
-    /** @type {Map<Agent, AgentShell>} */
-    const shells = new Map();
+    const shells = this.#shells;
     const shellOf = (/** @type {Agent} */ agent) => {
       const shell = shells.get(agent) ?? new AgentShell({ ...this.#dsh, ctx }, this.#tools, ours, agent);
       shells.set(agent, shell);
@@ -58,7 +65,7 @@ export class Shells {
 
     // From 0.2.1 a step's tools are fixed before any plugin can wait. So the first choice is
     // made as the agent is created, and a later one takes effect when the step has ended.
-    ctx.on("agent/created", ({ agent }) => attempt(() => shellOf(agent).begin()));
+    ctx.on("agent/created", ({ agent }) => attempt(() => shellOf(agent).chooseAhead()));
     ctx.on("agent/status", ({ agent, status }) => {
       if (status === "running") void attempt(() => shellOf(agent).recheck());
     });
@@ -84,6 +91,7 @@ export class Shells {
     ctx.effect(() => this.#dsh.conversation.warnOf((agent) => shells.get(agent)?.warnings() ?? []));
     ctx.effect(() => () => {
       for (const shell of shells.values()) shell.restore();
+      shells.clear();
     });
   }
 }
@@ -102,7 +110,7 @@ class AgentShell {
   /** @type {ShellOffer | undefined} */
   #applied;
   /** @type {Promise<unknown>} */
-  #begun = Promise.resolve();
+  #choosingAhead = Promise.resolve();
 
   /**
    * @param {Dsh} dsh
@@ -117,14 +125,15 @@ class AgentShell {
     this.#agent = agent;
   }
 
-  begin() {
-    this.#begun = attempt(() => this.choose().then(() => this.apply()));
-    return this.#begun;
+  /** Chooses before a turn needs it. recheck applies the choice. */
+  chooseAhead() {
+    this.#choosingAhead = attempt(() => this.choose());
+    return this.#choosingAhead;
   }
 
   /** @param {AbortSignal} [signal] */
   async choose(signal) {
-    await this.#begun;
+    await this.#choosingAhead;
     const { ctx, sessions } = this.#dsh;
     if (this.#undo.length === 0) this.#own = this.#findOwn();
     const session = sessions.describe(this.#agent.session);
@@ -134,7 +143,7 @@ class AgentShell {
     this.#chosen = offer;
   }
 
-  /** Drops the choice if the user has since picked a preset with other shells, or with none. */
+  /** Applies the choice as a turn starts, unless the user has since picked a preset with other shells. */
   recheck() {
     this.restore();
     const [before, own] = [this.#own, this.#findOwn()];

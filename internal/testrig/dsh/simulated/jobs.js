@@ -52,7 +52,12 @@ export function promoteOnTimeout(definition, ctx) {
       schema: {},
       render: (args, value) =>
         value.kind === "promoted"
-          ? [{ type: "text", text: `${value.output}[still running after ${value.timeoutMs}ms; moved to background job ${value.jobId}]\n` }]
+          ? [
+              {
+                type: "text",
+                text: `${value.output}[still running after ${value.timeoutMs}ms; moved to background job ${value.jobId}]\n`,
+              },
+            ]
           : output.render(args, value),
     },
     async execute(args, exec) {

@@ -17,13 +17,16 @@ import { requireLogin } from "./web.js";
 
 delete process.env.NODE_OPTIONS; // not for the agent's commands
 globalThis.simulated = { reshapeForPlugin, reshapeToolRuntime };
-if (variant("login")) requireLogin();
+requireLogin();
 
 // packages/core/session/src/types.ts at A. No dsh has a format 5 yet.
 const format = variant("format-5") ? 5 : 4;
 
 const rewrites = [
-  [/\/dsh-session\/lib\//, (code) => code.replace(/(SESSION_FORMAT_VERSION =|\bversion:|\bversion !==) 0\b/g, `$1 ${format}`)],
+  [
+    /\/dsh-session\/lib\//,
+    (code) => code.replace(/(SESSION_FORMAT_VERSION =|\bversion:|\bversion !==) 0\b/g, `$1 ${format}`),
+  ],
   [/\/dsh-tools\/lib\/index\.js$/, (code) => `${code}\nsimulated.reshapeToolRuntime(ToolRuntime);`],
   [
     /\/bridge\/index\.js$/,

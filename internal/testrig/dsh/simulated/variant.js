@@ -1,6 +1,5 @@
 // TEST_DSH_SIMULATE is "0.2", and then any of these, each after a comma:
 //
-//   login        dsh asks for a login
 //   sqlite       sessions are stored in a database
 //   ssh          files and commands are said to be on another machine
 //   format-5     session logs have a format that nobody has read

@@ -7,7 +7,7 @@ import { variant } from "./variant.js";
 const token = randomUUID();
 const cookie = `dsh-auth-${token}=1`;
 
-const isLoggedIn = ({ headers }) => !variant("login") || headers.cookie?.split("; ").includes(cookie);
+const isLoggedIn = ({ headers }) => headers.cookie?.split("; ").includes(cookie);
 
 // packages/client/connection/src/rpc-host.ts at A and C
 export function reshapeConnection() {
@@ -42,7 +42,8 @@ export function requireLogin() {
   const { emit } = Server.prototype;
   Server.prototype.emit = function (event, request, response, ...rest) {
     if (event !== "request") return emit.call(this, event, request, response, ...rest);
-    if (request.url === `/?token=${token}`) return response.writeHead(303, { "set-cookie": cookie, location: "/" }).end();
+    if (request.url === `/?token=${token}`)
+      return response.writeHead(303, { "set-cookie": cookie, location: "/" }).end();
     if (request.url.startsWith("/api/") && !isLoggedIn(request)) return response.writeHead(401).end();
     if (/^\/api\/(session|workspace)\/\w+$/.test(request.url)) return translate(request, response);
     return emit.call(this, event, request, response);
