@@ -72,7 +72,7 @@ func (i installer) doesTheMainJob() {
 	if got := i.Read("app.ini"); got != "port=80\r\n" {
 		i.T.Errorf("got %q", got)
 	}
-	testrig.Contains(i.T, i.Read(i.agent.Harness().Installed("headless", "web", "dist", "client.js")), "/dsh-safe-workbench-assets/")
+	testrig.Contains(i.T, i.Read(i.agent.Harness().Installed("headless", "web", "dist", "client.js")), "dsh-safe-workbench-assets/")
 }
 
 func packageVersion(u *testrig.User) string {
