@@ -11,9 +11,10 @@ import (
 	"dsh-safe-workbench/pkg/tools"
 )
 
-const remotePrompt = "For files on other machines use read_remote, write_remote and edit_remote, with paths such as " +
-	"alias:/etc/app.conf or alias:~/notes.md, where alias is what follows ssh. They need no quoting, and the user can " +
-	"review and undo their changes, so do not read or change such files through ssh in a shell."
+const remotePrompt = "For files on other machines use read_remote, search_remote, write_remote and edit_remote, with paths such as " +
+	"alias:/etc/app.conf or alias:~/notes.md, where alias is what follows ssh; an empty path gets you the list of aliases. " +
+	"read_remote also lists a directory, and reads the end of a log with a negative offset. They need no quoting, and the user can " +
+	"review and undo their changes, so do not list, search, read or change such files through ssh in a shell."
 
 // Remote holds the services of the remote feature.
 type Remote struct {
@@ -22,14 +23,23 @@ type Remote struct {
 
 func (a *App) remoteFeature() Feature {
 	current := settings.Define[remotefs.Settings](a.Settings, "remote")
-	pool := remotefs.NewPool(a.StatePath("remote-pending"), current)
+	pool := remotefs.NewPool(a.StatePath("remote-pending"), current, a.legacyEncoding)
 	a.Remote.Pool = pool
 	return Feature{
-		Tools:  []*tools.Tool{tools.ReadRemote(pool), tools.WriteRemote(pool, a.remoteJournal), tools.EditRemote(pool, a.remoteJournal)},
+		Tools: []*tools.Tool{
+			tools.ReadRemote(pool), tools.SearchRemote(pool), tools.WriteRemote(pool, a.remoteJournal), tools.EditRemote(pool, a.remoteJournal),
+		},
 		Prompt: remotePrompt,
 		Checks: func(ctx context.Context) []Finding { return []Finding{checkSSH(current(ctx))} },
 		Close:  pool.Close,
 	}
+}
+
+// legacyEncoding is the editor's setting, so that a file reads alike here and on a host.
+func (a *App) legacyEncoding(ctx context.Context) (string, error) {
+	_, value, err := a.Settings.Get(ctx, "files.legacyEncoding")
+	name, _ := value.(string)
+	return name, err
 }
 
 // checkSSH says which client will carry connections, without making one.

@@ -63,7 +63,7 @@ func (f *file) content(ctx context.Context) (*Content, error) {
 	return &Content{Data: data, Mode: f.info.Mode() & modeBits}, nil
 }
 
-// Swap atomically creates, replaces or removes a file; nil means no file. It
+// Swap creates, replaces or removes a file, as Create and Edit would; nil means no file. It
 // fails with ErrChanged unless the file still has the bytes of from. The file
 // keeps its present mode unless from and to differ in theirs.
 func (p *Pool) Swap(ctx context.Context, path string, from, to *Content) error {
@@ -77,7 +77,7 @@ func (p *Pool) Swap(ctx context.Context, path string, from, to *Content) error {
 		case to == nil:
 			return c.remove(ctx, from.Data)
 		}
-		_, err := c.replace(ctx, NoJournal, func(_ *file, now Content) (Content, error) {
+		_, _, err := c.replace(ctx, NoJournal, func(_ *file, now Content) (Content, error) {
 			if !bytes.Equal(now.Data, from.Data) {
 				return now, ErrChanged
 			}

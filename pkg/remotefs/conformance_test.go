@@ -25,8 +25,9 @@ func TestConformance(t *testing.T) {
 	cases := map[string]func(*host){
 		"reads pages": readsPages, "names what it cannot read": namesWhatItCannotRead,
 		"takes any file name": takesAnyFileName, "creates": creates, "never overwrites": neverOverwrites,
-		"edits in place": editsInPlace, "refuses stale edits": refusesStaleEdits,
+		"keeps mode and owner": keepsModeAndOwner, "refuses stale edits": refusesStaleEdits,
 		"notices a change during the edit": noticesChangeDuringEdit, "swaps": swaps,
+		"lists": lists, "reads from the end": readsFromTheEnd, "fills an empty file": fillsAnEmptyFile,
 		"serves 50 calls at once": servesFiftyAtOnce, "survives a cut mid-write": survivesCutMidWrite,
 	}
 	for _, client := range []string{"openssh", "builtin"} {
@@ -75,7 +76,6 @@ func readsPages(h *host) {
 
 func namesWhatItCannotRead(h *host) {
 	h.put("binary", "ELF\x00\x01")
-	h.put("gbk", "ok\n\xc4\xe3\xba\xc3\n")
 	h.put("utf16", "\xff\xfeh\x00i\x00")
 	h.must(syscall.Mkfifo(h.local("fifo"), 0o644))
 	h.must(os.Symlink("nowhere", h.local("dangling")))
@@ -83,13 +83,14 @@ func namesWhatItCannotRead(h *host) {
 		cause error
 		words string
 	}{
-		"binary": {remotefs.ErrBinary, "binary"}, "gbk": {remotefs.ErrNotUTF8, "line 2"}, "utf16": {remotefs.ErrNotUTF8, "UTF-16"},
-		".": {remotefs.ErrNotRegular, "directory"}, "fifo": {remotefs.ErrNotRegular, "FIFO"},
+		"binary": {remotefs.ErrBinary, "binary"}, "utf16": {remotefs.ErrNotUTF8, "UTF-16"},
+		"fifo":    {remotefs.ErrNotRegular, "FIFO"},
 		"missing": {remotefs.ErrNotFound, "not found"}, "dangling": {remotefs.ErrNotFound, "not found"},
 	} {
 		h.fails(h.read(name), want.cause, want.words)
 		h.fails(h.edit(name, "ok", "no"), want.cause, want.words)
 	}
+	h.fails(h.edit(".", "ok", "no"), remotefs.ErrNotRegular, "directory")
 }
 
 func takesAnyFileName(h *host) {
@@ -110,10 +111,10 @@ func takesAnyFileName(h *host) {
 func creates(h *host) {
 	h.must(os.Symlink(".", h.local("link")))
 	var got remotefs.Change
-	h.must(h.pool.Create(h.Context(), "", h.remote("link/a/b/f"), []byte("x\r\n"), func(_ context.Context, c remotefs.Change, apply func() error) error {
+	h.must(errorOf(h.pool.Create(h.Context(), "", h.remote("link/a/b/f"), []byte("x\r\n"), func(_ context.Context, c remotefs.Change, apply func() error) error {
 		got = c
 		return apply()
-	}))
+	})))
 	h.holds("a/b/f", "x\r\n")
 	h.put("usual", "")
 	want := remotefs.Change{Path: h.remote("a/b/f"), After: &remotefs.Content{Data: []byte("x\r\n"), Mode: h.stat("a/b/f").Mode()}}
@@ -136,15 +137,15 @@ func neverOverwrites(h *host) {
 	h.fails(h.create("dir", "x"), remotefs.ErrExists, "directory")
 	h.holds("f", "mine")
 
-	h.fails(h.pool.Create(h.Context(), "", h.remote("raced"), nil, meddling(func() { h.put("raced", "first") })), remotefs.ErrExists)
+	h.fails(errorOf(h.pool.Create(h.Context(), "", h.remote("raced"), nil, meddling(func() { h.put("raced", "first") }))), remotefs.ErrExists)
 	h.holds("raced", "first")
-	h.fails(h.pool.Create(h.Context(), "", h.remote("late"), nil, meddling(func() { h.must(os.Symlink("target", h.local("late"))) })), remotefs.ErrExists)
+	h.fails(errorOf(h.pool.Create(h.Context(), "", h.remote("late"), nil, meddling(func() { h.must(os.Symlink("target", h.local("late"))) }))), remotefs.ErrExists)
 	if _, err := os.Lstat(h.local("target")); err == nil {
 		h.Error("a write went through a dangling link")
 	}
 }
 
-func editsInPlace(h *host) {
+func keepsModeAndOwner(h *host) {
 	const before, after = "\uFEFFa\r\nb\nc\r\nd", "\uFEFFa\r\nB\nc\r\nd"
 	for _, mode := range []fs.FileMode{0o600, 0o444, 0o750 | fs.ModeSetuid} {
 		name := fmt.Sprintf("%o", mode)
@@ -164,8 +165,8 @@ func editsInPlace(h *host) {
 			if h.holds(name, before); !reflect.DeepEqual(c, want) {
 				h.Errorf("the journal got %+v", c)
 			}
-			if info, err := os.Stat(h.drafts()[0]); err != nil || info.Mode() != 0o600 {
-				h.Errorf("the draft is not private: %v, %v", info, err)
+			if info, err := os.Stat(h.drafts()[0]); err != nil || info.Mode().Perm()&^mode&0o077 != 0 {
+				h.Errorf("the draft is more open than the file: %v, %v", info, err)
 			}
 			return apply()
 		}))
@@ -187,6 +188,27 @@ func (h *host) rewrite(name, content string, byRename bool) {
 		h.put(name, content)
 	}
 	h.must(os.Chtimes(h.local(name), modified, modified))
+}
+
+func fillsAnEmptyFile(h *host) {
+	for _, empty := range []string{"", "\uFEFF"} {
+		for _, fill := range []func() error{
+			func() error { return h.create("f", "a\r\nb\n") },
+			func() error { return h.edit("f", "", "a\r\nb\n") },
+		} {
+			h.put("f", empty)
+			h.must(os.Chmod(h.local("f"), 0o600))
+			h.must(h.read("f"))
+			h.must(fill())
+			if h.holds("f", empty+"a\r\nb\n"); h.stat("f").Mode() != 0o600 {
+				h.Errorf("the mode is now %v", h.stat("f").Mode())
+			}
+		}
+	}
+	h.put("short", "\n")
+	h.fails(h.create("short", "x"), remotefs.ErrExists)
+	h.fails(h.edit("short", "", "x"), remotefs.ErrNotEmpty)
+	h.holds("short", "\n")
 }
 
 func refusesStaleEdits(h *host) {

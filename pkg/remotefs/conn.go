@@ -24,15 +24,32 @@ type conn struct {
 	ready   chan struct{} // closed once client or dialErr is set
 	client  *sftp.Client
 	stream  *transport.Stream
-	login   time.Duration // how long it took, and so the most that starting a command takes
+	wire    *wire
+	login   time.Duration // how long it took
 	dialErr error
 
-	heard    atomic.Bool // bytes arrived since the last beat
-	near     atomic.Bool // some round trip was quicker than timing.near
-	sftpOnly atomic.Bool // a command has failed
+	heard atomic.Bool // bytes arrived since the last beat
+	near  atomic.Bool // some round trip was quicker than timing.near
+
+	commands   chan struct{} // holds a token for each that is running
+	ranCommand atomic.Bool
+	sftpOnly   atomic.Bool // the first command could not be run
+	cannotCopy atomic.Bool // the host lacks the tools to copy a file's attributes
 
 	users    int
 	lastUsed time.Time
+}
+
+// canSync reports whether the server can flush a file to disk.
+func (c *conn) canSync() bool {
+	_, ok := c.client.HasExtension("fsync@openssh.com")
+	return ok
+}
+
+// canReplace reports whether the server can rename one file over another.
+func (c *conn) canReplace() bool {
+	_, ok := c.client.HasExtension("posix-rename@openssh.com")
+	return ok
 }
 
 // keep runs a connection from its login to its end.
@@ -42,8 +59,8 @@ func (p *Pool) keep(c *conn) {
 	dialing, cancel := context.WithTimeout(c.life, p.timing.dial)
 	c.dialErr = transport.Dial(dialing, c.target, func(s *transport.Stream) (err error) {
 		c.stream = s
-		w := &wire{stream: s, conn: c}
-		c.client, err = sftp.NewClientPipe(w, w, sftp.UseConcurrentWrites(true))
+		c.wire = &wire{stream: s, conn: c, waiting: map[uint32]chan reply{}}
+		c.client, err = sftp.NewClientPipe(c.wire, c.wire, sftp.UseConcurrentWrites(true))
 		return err
 	})
 	cancel()

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/user"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,15 @@ func (h *host) awaitHangUp() {
 	testrig.Eventually(h, "the connection is closed", func() bool {
 		_, open := h.server.Relay.Connections()
 		return open == 0
+	})
+}
+
+// awaitAttributes waits for the command that an edit of a 0644 file has started,
+// so that the bytes which follow are the same each time.
+func (h *host) awaitAttributes() {
+	testrig.Eventually(h, "the draft has the file's mode", func() bool {
+		drafts := h.drafts()
+		return len(drafts) == 1 && h.stat(filepath.Base(drafts[0])).Mode() == 0o644
 	})
 }
 
@@ -95,12 +105,14 @@ func TestACutAtAnyPointIsReportedTruly(t *testing.T) {
 			for bytes := 1; reported[nil] == 0 || reported[remotefs.ErrOutcomeUnknown] == 0 && bytes < 3000; bytes += 60 {
 				name, applied := fmt.Sprint(bytes), 0
 				journal := meddling(func() {
-					applied++
+					if applied++; !creating {
+						h.awaitAttributes()
+					}
 					h.server.Relay.CutAfter(bytes)
 				})
 				var err error
 				if creating {
-					err = h.pool.Create(h.Context(), "", h.remote(name), []byte("new"), journal)
+					err = errorOf(h.pool.Create(h.Context(), "", h.remote(name), []byte("new"), journal))
 				} else {
 					h.put(name, "old")
 					err = h.editWith(name, "old", "new", journal)
@@ -132,7 +144,7 @@ func TestALateRenameDoesNotUndoTheNextEdit(t *testing.T) {
 	h.put("f", "a b")
 	var err error
 	for bytes := 100; !errors.Is(err, remotefs.ErrOutcomeUnknown); bytes += 100 {
-		if err = h.editWith("f", "a", "A", meddling(func() { h.server.Relay.HoldAfter(bytes) })); err == nil {
+		if err = h.editWith("f", "a", "A", meddling(func() { h.awaitAttributes(); h.server.Relay.HoldAfter(bytes) })); err == nil {
 			t.Fatal("no break fell on the rename")
 		}
 	}
@@ -156,7 +168,7 @@ func TestASnapshotIsNotOvertakenByARunningWrite(t *testing.T) {
 	h.put("f", "old")
 	h.fails(h.editWith("f", "old", "new", reviewing), remotefs.ErrChanged)
 	h.holds("f", "old")
-	h.fails(h.pool.Create(h.Context(), "", h.remote("g"), nil, reviewing), remotefs.ErrChanged)
+	h.fails(errorOf(h.pool.Create(h.Context(), "", h.remote("g"), nil, reviewing)), remotefs.ErrChanged)
 	h.fails(h.read("g"), remotefs.ErrNotFound)
 }
 
@@ -178,7 +190,8 @@ func TestAnAliasFollowsItsConfiguration(t *testing.T) {
 	eachClient(t, func(h *host) {
 		other, dir := sshd.New(h.T, sshd.Options{}), h.TempDir()
 		settings := remotefs.Settings{Client: h.client, SSHConfig: dir + "/config"}
-		pool := remotefs.NewPool(h.TempDir(), func(context.Context) (remotefs.Settings, error) { return settings, nil })
+		pool := remotefs.NewPool(h.TempDir(), func(context.Context) (remotefs.Settings, error) { return settings, nil },
+			func(context.Context) (string, error) { return h.legacy, nil })
 		defer pool.Close()
 		for _, step := range []struct {
 			file, text string
@@ -191,7 +204,7 @@ func TestAnAliasFollowsItsConfiguration(t *testing.T) {
 			{"config", "Include " + h.server.Config, h.server},
 		} {
 			h.must(os.WriteFile(dir+"/"+step.file, []byte(step.text), 0o600))
-			h.must(pool.Create(h.Context(), "", sshd.Direct+":~/f", nil, remotefs.NoJournal))
+			h.must(errorOf(pool.Create(h.Context(), "", sshd.Direct+":~/f", nil, remotefs.NoJournal)))
 			if err := os.Remove(step.reaches.Home + "/f"); err != nil {
 				h.Fatalf("after writing %s, the file went to the other host: %v", step.file, err)
 			}

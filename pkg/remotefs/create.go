@@ -10,17 +10,32 @@ import (
 	"syscall"
 )
 
-// Create makes a new file, and the directories above it. It fails with
-// ErrExists if anything has that name, even a dangling symbolic link.
-func (p *Pool) Create(ctx context.Context, session, path string, data []byte, journal Journal) error {
-	return p.run(ctx, path, func(c *call) error {
+// Written says how a file got its new content.
+type Written struct {
+	Created bool
+	// InPlace is why the write was not atomic; empty if it was.
+	InPlace string
+}
+
+// Create makes a new file, and the directories above it, or fills an empty one.
+// It fails with ErrExists if anything else has that name, even a dangling symbolic link.
+func (p *Pool) Create(ctx context.Context, session, path string, data []byte, journal Journal) (written Written, err error) {
+	err = p.run(ctx, path, func(c *call) error {
 		realPath, err := c.create(ctx, data, nil, journal)
-		if err == nil {
+		if written.Created = err == nil; written.Created {
 			c.saw(session, realPath, p.versionOf(data))
-			p.regular.put(c.addr, true)
+			p.regular.put(c.addr, realPath)
 		}
 		return err
 	})
+	if !errors.Is(err, errMayBeEmpty) || len(data) == 0 {
+		return written, err
+	}
+	edited, err := p.Edit(ctx, session, path, Edit{New: string(data)}, journal)
+	if errors.Is(err, ErrNotEmpty) {
+		err = ErrExists
+	}
+	return edited.Written, err
 }
 
 // create returns the new file's real path. Without a mode, the host's umask decides.
@@ -103,6 +118,8 @@ func (c *call) checkAbsent() error {
 		return nil
 	case err != nil:
 		return named(err)
+	case info.Mode().IsRegular() && info.Size() <= int64(len(byteOrderMark)):
+		return errMayBeEmpty
 	case info.Mode().IsRegular():
 		return ErrExists
 	default:

@@ -53,12 +53,6 @@ func (d *draft) write(ctx context.Context, data []byte) error {
 	return nil
 }
 
-// canSync reports whether the server can flush a file to disk.
-func (d *draft) canSync() bool {
-	_, ok := d.client.HasExtension("fsync@openssh.com")
-	return ok
-}
-
 func (d *draft) sync() error {
 	if !d.canSync() {
 		return nil

@@ -6,7 +6,8 @@ import (
 	"errors"
 )
 
-// An Edit replaces literal text. LF and CRLF match each other.
+// An Edit replaces literal text. LF and CRLF match each other. With no Old, it
+// fills an empty file with New as it is.
 type Edit struct {
 	Old, New string
 	All      bool // replace every match; otherwise there must be exactly one
@@ -14,18 +15,20 @@ type Edit struct {
 
 // Edited is what an Edit did.
 type Edited struct {
+	Written
+	Encoding     string // the legacy one, if the new text was written in that and is not ASCII
 	Replacements int
 	Hunks        []Hunk // the first few
 }
 
-// Edit changes a text file atomically, keeping its byte order mark, line
-// endings, mode and owner, and any symbolic link to it. It fails with
-// ErrChanged if the file is not as the session last saw it.
+// Edit changes a text file, keeping its encoding, byte order mark and line
+// endings, its mode, owner, ACL and attributes, and every link to it. It fails
+// with ErrChanged if the file is not as the session last saw it.
 func (p *Pool) Edit(ctx context.Context, session, path string, edit Edit, journal Journal) (edited Edited, err error) {
-	if edit.Old = withLF(edit.Old); edit.Old == "" {
-		return edited, errors.New("the old text is empty")
+	if edit.Old != "" {
+		edit.Old, edit.New = withLF(edit.Old), withLF(edit.New)
 	}
-	if edit.New = withLF(edit.New); edit.New == edit.Old {
+	if edit.New == edit.Old {
 		return edited, errors.New("the old and the new text differ at most in line endings, and an edit keeps those")
 	}
 	unlock, err := p.editing.lock(ctx, path)
@@ -36,20 +39,23 @@ func (p *Pool) Edit(ctx context.Context, session, path string, edit Edit, journa
 
 	err = p.run(ctx, path, func(c *call) error {
 		var result []byte
-		realPath, err := c.replace(ctx, journal, func(f *file, now Content) (_ Content, err error) {
+		realPath, inPlace, err := c.replace(ctx, journal, func(f *file, now Content) (_ Content, err error) {
+			if edit.Old == "" && len(bytes.TrimPrefix(now.Data, []byte(byteOrderMark))) > 0 {
+				return now, ErrNotEmpty
+			}
 			if c.changedSinceSeen(session, f, now.Data) {
 				return now, ErrChanged
 			}
-			if err := checkStart(now.Data, true); err != nil {
+			if err := checkStart(now.Data); err != nil {
 				return now, err
 			}
 			if bytes.IndexByte(now.Data, 0) >= 0 {
 				return now, ErrBinary
 			}
-			result, edited, err = edit.apply(now.Data)
+			result, edited, err = edit.apply(now.Data, charsetOf(now.Data, c.legacy))
 			return Content{result, now.Mode}, err
 		})
-		if err == nil {
+		if edited.InPlace = string(inPlace); err == nil {
 			c.saw(session, realPath, p.versionOf(result))
 		}
 		return err

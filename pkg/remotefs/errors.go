@@ -25,6 +25,15 @@ var (
 		"wholly changed or not at all; read it before trying again")
 )
 
+var (
+	errDirectory = fmt.Errorf("%w (it is a directory)", ErrNotRegular)
+	// errMayBeEmpty is ErrExists for a file no longer than a byte order mark.
+	errMayBeEmpty = fmt.Errorf("%w", ErrExists)
+)
+
+// ErrNotEmpty is an edit with no old text, of a file that has some.
+var ErrNotEmpty = errors.New("the old text is empty, and the file is not")
+
 // An OffsetError is a page that starts after the last line.
 type OffsetError struct{ Offset, TotalLines int }
 
@@ -48,7 +57,7 @@ func notRegular(mode fs.FileMode) error {
 	kind := "a device"
 	switch mode.Type() {
 	case fs.ModeDir:
-		kind = "a directory"
+		return errDirectory
 	case fs.ModeNamedPipe:
 		kind = "a FIFO"
 	case fs.ModeSocket:

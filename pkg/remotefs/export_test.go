@@ -12,5 +12,5 @@ func (p *Pool) SetNear(near bool) {
 	}
 }
 
-// AlwaysSeek makes a new pool ask the host for a line, however little that saves.
-func (p *Pool) AlwaysSeek() { p.timing.seek = 0 }
+// LimitSearch sets how long a search of a new pool may take.
+func (p *Pool) LimitSearch(d time.Duration) { p.timing.search = d }

@@ -20,6 +20,7 @@ const (
 type file struct {
 	handle   *sftp.File
 	info     fs.FileInfo // from just before it was opened
+	size     int64       // as expected
 	realPath string      // absolute, and free of symbolic links
 }
 
@@ -30,20 +31,20 @@ func (c *call) open() (*file, error) {
 	path := c.addr.path
 	var early func() (*sftp.File, error)
 	realPath := begin(func() (string, error) { return c.client.RealPath(path) })
-	if trusted, _ := c.pool.regular.get(c.addr); trusted {
+	if known, _ := c.pool.regular.get(c.addr); known != "" {
 		early = begin(func() (*sftp.File, error) { return c.client.Open(path) })
 	}
 	info, err := c.stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		err = notRegular(info.Mode())
 	}
-	c.pool.regular.put(c.addr, err == nil)
 	if err != nil {
+		c.pool.regular.put(c.addr, "")
 		c.abandon(early, info)
 		return nil, err
 	}
 
-	f := &file{info: info}
+	f := &file{info: info, size: info.Size()}
 	if early != nil {
 		f.handle, err = early()
 	} else {
@@ -56,7 +57,14 @@ func (c *call) open() (*file, error) {
 		f.close()
 		return nil, named(err)
 	}
+	c.pool.regular.put(c.addr, f.realPath)
 	return f, nil
+}
+
+// openListed opens what a listing has just shown to be a regular file, only to read it.
+func (c *call) openListed(path string, size int64) (*file, error) {
+	handle, err := c.client.Open(path)
+	return &file{handle: handle, size: size}, err
 }
 
 // abandon undoes an early open whose trust was misplaced.
@@ -102,7 +110,7 @@ func (f *file) read(ctx context.Context, offset int64, limit int) (data []byte, 
 	if err := ctx.Err(); err != nil {
 		return nil, false, err
 	}
-	expected := int(min(max(f.info.Size()-offset, 0), int64(limit)))
+	expected := int(min(max(f.size-offset, 0), int64(limit)))
 	if expected > 0 {
 		data = make([]byte, expected)
 		err = together(

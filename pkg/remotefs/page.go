@@ -3,6 +3,7 @@ package remotefs
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -15,19 +16,26 @@ const (
 
 var newline = []byte("\n")
 
-// A Window asks for a page. Every field is positive.
+// A Window asks for a page. Every field but Offset is positive.
 type Window struct {
-	Offset    int // the first line, from 1
+	Offset    int // the first line, from 1; -1 is the last
 	Limit     int // most lines
 	Bytes     int // no line is added once the text has this many
 	LineChars int // a longer line is cut; in UTF-16 units, as editors count
 }
 
-// A Page is consecutive lines of a file, from the window's offset.
+// A Page is consecutive lines of a file, or entries of a directory.
 type Page struct {
+	First      int // the number of the first; negative if it is known only from the end
 	Lines      []Line
-	Counted    bool // false for a large file that was not read to its end
+	Counted    bool // false for a large file that was not read whole
 	TotalLines int
+
+	Encoding string // the legacy one, if that was applied to any of the lines
+	Strays   bool   // some bytes are shown as U+FFFD
+
+	Directory bool
+	Entries   []Entry
 }
 
 // A Line is text without its line ending.
@@ -36,36 +44,24 @@ type Line struct {
 	Cut  bool
 }
 
-// checkStart refuses what is not UTF-8 text. Of a file that is not whole here,
-// the pager checks the lines that it shows.
-func checkStart(data []byte, whole bool) error {
+func isBinary(start []byte) bool { return bytes.IndexByte(start[:min(len(start), sniffSize)], 0) >= 0 }
+
+// checkStart refuses a file that does not begin as text does.
+func checkStart(data []byte) error {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")):
 		return fmt.Errorf("%w (it is UTF-16; convert it with iconv)", ErrNotUTF8)
-	case bytes.IndexByte(data[:min(len(data), sniffSize)], 0) >= 0:
+	case isBinary(data):
 		return ErrBinary
-	case !whole || utf8.Valid(data):
-		return nil
 	}
-	number := 1
-	for line := range bytes.Lines(data) {
-		if !utf8.Valid(line) {
-			break
-		}
-		number++
-	}
-	return notUTF8(number)
-}
-
-func notUTF8(line int) error {
-	return fmt.Errorf("%w (at line %d; if it is GBK or another encoding, convert it with iconv)", ErrNotUTF8, line)
+	return nil
 }
 
 // A pager picks a page out of text that arrives in arbitrary pieces, and counts
 // the lines. It holds no more than the page.
 type pager struct {
 	window Window
-	lines  []Line
+	lines  [][]byte // not yet decoded
 	size   int
 	full   bool
 
@@ -75,60 +71,71 @@ type pager struct {
 	partial []byte // its start, if it is wanted
 }
 
-func (p *pager) feed(text []byte) error {
+func (p *pager) feed(text []byte) {
 	if len(text) == 0 {
-		return nil
+		return
 	}
 	p.begun = text[len(text)-1] != '\n'
 	after := p.line + bytes.Count(text, newline)
 	for after >= p.window.Offset && !p.full && len(text) > 0 {
 		piece, rest, ended := bytes.Cut(text, newline)
 		if p.line >= p.window.Offset && !p.taken {
-			if err := p.collect(piece, ended); err != nil {
-				return err
-			}
+			p.collect(piece, ended)
 		}
 		if text = rest; ended {
 			p.line, p.taken = p.line+1, false
 		}
 	}
 	p.line = after
-	return nil
 }
 
 // finish ends a last line that has no newline.
-func (p *pager) finish() error {
-	if !p.begun {
-		return nil
+func (p *pager) finish() {
+	if p.begun {
+		p.feed(newline)
 	}
-	return p.feed(newline)
 }
 
-func (p *pager) collect(piece []byte, ended bool) error {
+func (p *pager) collect(piece []byte, ended bool) {
 	// Enough bytes to hold more characters than a line may show.
 	enough := (p.window.LineChars + 2) * utf8.UTFMax
 	p.partial = append(p.partial, piece[:min(len(piece), enough-len(p.partial))]...)
 	if !ended && len(p.partial) < enough {
-		return nil
+		return
 	}
-	whole := bytes.TrimSuffix(p.partial, []byte("\r"))
-	shown := firstChars(whole, p.window.LineChars)
-	if !utf8.Valid(shown) {
-		return notUTF8(p.line)
-	}
-	p.lines = append(p.lines, Line{Text: string(shown), Cut: len(shown) < len(whole)})
-	p.size += len(shown)
+	line := bytes.TrimSuffix(p.partial, []byte("\r"))
+	p.lines = append(p.lines, line)
+	p.size += min(len(line), p.window.LineChars)
 	p.full = len(p.lines) == p.window.Limit || p.size >= p.window.Bytes
-	p.partial, p.taken = p.partial[:0], true
-	return nil
+	p.partial, p.taken = nil, true
+}
+
+// page decodes the lines. Their charset is told by the whole file if that is
+// at hand, and otherwise by themselves.
+func (p *pager) page(whole []byte, legacy charset) Page {
+	if whole == nil {
+		whole = bytes.Join(p.lines, newline)
+	}
+	charset := charsetOf(whole, legacy)
+	page := Page{First: p.window.Offset, Lines: make([]Line, len(p.lines))}
+	for index, line := range p.lines {
+		raw := string(line)
+		text := charset.decode(raw)
+		shown := firstChars(text, p.window.LineChars)
+		page.Lines[index] = Line{Text: shown, Cut: len(shown) < len(text)}
+		if text != raw {
+			page.Encoding, page.Strays = charset.name, page.Strays || strings.Contains(shown, replacement)
+		}
+	}
+	return page
 }
 
 // firstChars returns the whole characters within n UTF-16 units.
-func firstChars(text []byte, n int) []byte {
+func firstChars(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
-	for offset, r := range string(text) {
+	for offset, r := range text {
 		if n -= utf16.RuneLen(r); n < 0 {
 			return text[:offset]
 		}

@@ -3,7 +3,10 @@
 // A round trip is the unit of cost, so requests that do not depend on each
 // other are sent together. A change is written to a draft beside its target
 // and takes the target's name in one last, atomic request, which is never
-// repeated.
+// repeated. Where that would lose something, the file is written in place.
+//
+// SFTP is all that a host needs. Where it also runs commands, the scripts in
+// scripts/ search, find a far line and copy a file's attributes.
 package remotefs
 
 import (
@@ -14,6 +17,7 @@ import (
 	"hash/maphash"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"dsh-safe-workbench/internal/paths"
@@ -47,12 +51,13 @@ type timing struct {
 	idle   time.Duration // before an unused connection is closed
 	cancel time.Duration // for a cancelled call to tidy up, before its connection is closed
 	near   time.Duration // a round trip below which reading on to count lines is cheap
-	seek   time.Duration // a fetch this long is left to a command on the host, however slow the login was
+	search time.Duration // for a search, with its login
 }
 
 // A Pool keeps one connection per host. Its methods may be called concurrently.
 type Pool struct {
 	settings   func(context.Context) (Settings, error)
+	legacy     func(context.Context) (string, error)
 	pendingDir string // see pending.go
 	timing     timing
 	life       context.Context
@@ -64,7 +69,7 @@ type Pool struct {
 	litter map[transport.Target][]string // drafts that a lost connection left behind
 
 	seed    maphash.Seed
-	regular memo[address, bool] // paths that led to a regular file last time
+	regular memo[address, string] // the real path, if a path led to a regular file last time
 	seen    memo[sighting, version]
 	indexes memo[string, lineIndex]
 	editing locks // by address, for a whole edit: parallel edits of a file all succeed
@@ -72,14 +77,16 @@ type Pool struct {
 }
 
 // NewPool returns a pool that connects on first use. Processes that share
-// a journal must share pendingDir, a folder on this machine.
-func NewPool(pendingDir string, settings func(context.Context) (Settings, error)) *Pool {
+// a journal must share pendingDir, a folder on this machine. legacy names the
+// encoding of files that are not UTF-8.
+func NewPool(pendingDir string, settings func(context.Context) (Settings, error), legacy func(context.Context) (string, error)) *Pool {
 	p := &Pool{
+		legacy:     legacy,
 		settings:   settings,
 		pendingDir: pendingDir,
 		timing: timing{
 			dial: 30 * time.Second, beat: 10 * time.Second, idle: 10 * time.Minute,
-			cancel: 2 * time.Second, near: 10 * time.Millisecond, seek: 5 * time.Second,
+			cancel: 2 * time.Second, near: 10 * time.Millisecond, search: time.Minute,
 		},
 		conns:  map[transport.Target]*conn{},
 		litter: map[transport.Target][]string{},
@@ -101,16 +108,27 @@ func (p *Pool) Close() error {
 // A call is one operation on one file.
 type call struct {
 	*conn
-	pool *Pool
-	addr address
+	pool   *Pool
+	addr   address
+	legacy charset
 	// wrote is set before the first request that changes anything on the host.
 	wrote bool
+	// mustFinish is set once stopping would leave a file half written.
+	mustFinish atomic.Bool
 }
 
 // run calls op with a connection to the file's host. If that connection turns
 // out to be dead before op has written anything, op runs again on a new one.
 func (p *Pool) run(ctx context.Context, path string, op func(*call) error) error {
 	addr, err := parseAddress(path)
+	if err != nil {
+		return p.WithAliases(ctx, err)
+	}
+	legacyName, err := p.legacy(ctx)
+	if err != nil {
+		return err
+	}
+	legacy, err := legacyCharset(legacyName)
 	if err != nil {
 		return err
 	}
@@ -120,7 +138,7 @@ func (p *Pool) run(ctx context.Context, path string, op func(*call) error) error
 	}
 	target := transport.Target{Destination: addr.host, Client: settings.Client, Config: settings.ConfigPath()}
 	for attempt := 1; ; attempt++ {
-		c := &call{pool: p, addr: addr}
+		c := &call{pool: p, addr: addr, legacy: legacy}
 		if err = c.attempt(ctx, target, op); !isLost(err) {
 			return err
 		}
@@ -147,7 +165,7 @@ func (c *call) attempt(ctx context.Context, target transport.Target, op func(*ca
 		return ctx.Err()
 	}
 	if c.dialErr != nil {
-		return fmt.Errorf("no connection to %s: %w", target.Alias, c.dialErr)
+		return c.pool.suggestAliases(ctx, target.Alias, fmt.Errorf("no connection to %s: %w", target.Alias, c.dialErr))
 	}
 
 	// Requests cannot be withdrawn. A cancelled call stops at its next step; if
@@ -158,7 +176,9 @@ func (c *call) attempt(ctx context.Context, target transport.Target, op func(*ca
 		select {
 		case <-done:
 		case <-time.After(c.pool.timing.cancel):
-			c.hangUp()
+			if !c.mustFinish.Load() {
+				c.hangUp()
+			}
 		}
 	})()
 	if err = op(c); isLost(err) || errors.Is(err, ErrOutcomeUnknown) {
@@ -176,6 +196,7 @@ func (p *Pool) acquire(target transport.Target) (*conn, error) {
 	c := p.conns[target]
 	if c == nil || c.life.Err() != nil || c.outdated() {
 		c = &conn{target: target, outdated: sshconfig.Watch(target.Config, target.Destination), ready: make(chan struct{})}
+		c.commands = make(chan struct{}, maxCommands)
 		c.life, c.hangUp = context.WithCancel(p.life)
 		p.conns[target] = c
 		p.keepers.Go(func() { p.keep(c) })

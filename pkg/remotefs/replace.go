@@ -12,105 +12,141 @@ import (
 	"github.com/pkg/sftp"
 )
 
-var errNotAtomic = errors.New("the host's SFTP server cannot replace a file atomically (it lacks posix-rename), " +
-	"so nothing was changed; use a command over ssh")
-
-// replace rewrites the call's file with what revise makes of its content, and
-// returns its real path. These requests share round trips:
+// replace rewrites the call's file with what revise makes of its content. It
+// returns the real path, and the obstacle if it had to write in place. These
+// requests share round trips:
 //
 //  1. look at the file and open it (two the first time)
 //  2. read it; create the draft
-//  3. write the draft; give it the owner
-//  4. flush it; open the file again
-//  5. give the draft the mode; check that the file has not changed
+//  3. write the draft; start the command that copies the attributes
+//  4. flush the draft; open the file again; that command ends
+//  5. check that the file has not changed, and that the draft is whole
 //  6. rename
-func (c *call) replace(ctx context.Context, journal Journal, revise func(*file, Content) (Content, error)) (string, error) {
-	if _, ok := c.client.HasExtension("posix-rename@openssh.com"); !ok {
-		return "", errNotAtomic
-	}
+func (c *call) replace(ctx context.Context, journal Journal, revise func(*file, Content) (Content, error)) (string, obstacle, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	f, err := c.open()
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer f.close()
 
-	drafting := begin(func() (*draft, error) { return c.newDraft(path.Dir(f.realPath), true) })
+	drafting := begin(func() (*draft, error) { return c.draftFor(f) })
 	before, err := f.content(ctx)
 	d, draftErr := drafting()
 	if draftErr == nil {
 		defer d.discard()
 	}
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	after, err := revise(f, *before)
-	if err = cmp.Or(err, draftErr); err != nil {
-		return "", err
+	inPlace, noDraft := errors.AsType[obstacle](draftErr)
+	if err != nil || draftErr != nil && !noDraft {
+		return "", "", cmp.Or(err, draftErr)
 	}
-	err = together(
-		func() error { return d.write(ctx, after.Data) },
-		func() error {
-			// What counts is the owner that results: some servers refuse even a chown to the same.
-			_ = d.handle.Chown(ownerOf(f.info).user, ownerOf(f.info).group)
-			return nil
-		})
-	if err != nil {
-		return "", err
+	var copied func() (struct{}, error)
+	if !noDraft {
+		copied = begin(func() (struct{}, error) { return struct{}{}, d.copyAttributes(ctx, f.realPath) })
+		err = d.write(ctx, after.Data)
 	}
-	if err := c.revokeDrafts(f.realPath); err != nil {
-		return "", err
+	if err := cmp.Or(err, c.revokeDrafts(f.realPath)); err != nil {
+		return "", "", err
 	}
+
 	change := Change{Path: c.addr.at(f.realPath), Before: before, After: &after}
-	return f.realPath, d.commit(ctx, journal, change, func() error { return d.takePlace(ctx, f, change) })
+	place := func() error {
+		unlock, err := c.pool.placing.lock(ctx, f.realPath)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		defer c.pool.indexes.put(change.Path, lineIndex{})
+		if !noDraft {
+			err := d.takePlace(ctx, f, change, func() error { _, err := copied(); return err })
+			if !errors.As(err, &inPlace) {
+				return err
+			}
+		}
+		return c.overwrite(ctx, f, change)
+	}
+	if noDraft {
+		err = journal(ctx, change, place)
+	} else {
+		err = d.commit(ctx, journal, change, place)
+	}
+	return f.realPath, inPlace, err
 }
 
-// takePlace renames the draft over the old file. SFTP has no conditional
-// rename, so everything slow comes before the last check.
-func (d *draft) takePlace(ctx context.Context, old *file, change Change) error {
-	unlock, err := d.pool.placing.lock(ctx, old.realPath)
-	if err != nil {
-		return err
+// draftFor returns a draft that may replace f, unless an obstacle is known already.
+func (c *call) draftFor(f *file) (*draft, error) {
+	switch {
+	case !c.canReplace():
+		return nil, noAtomicRename
+	case c.sftpOnly.Load() || c.cannotCopy.Load() || onWindows(f.realPath):
+		return nil, hiddenACL
 	}
-	defer unlock()
+	d, err := c.newDraft(path.Dir(f.realPath), true)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, closedFolder
+	}
+	return d, err
+}
 
+// takePlace renames the draft over the old file, or returns an obstacle. SFTP
+// has no conditional rename, so everything slow comes before the last check.
+func (d *draft) takePlace(ctx context.Context, old *file, change Change, copied func() error) error {
 	// The first handle would not see a file that has been renamed into place since.
-	current := &file{info: old.info}
-	var made fs.FileInfo
-	err = together(
+	current := &file{info: old.info, size: old.size}
+	err := together(
 		d.sync,
-		func() (err error) { made, err = d.client.Lstat(d.path); return changedIfGone(err) },
-		func() (err error) { current.handle, err = d.client.Open(old.realPath); return changedIfGone(err) })
+		func() (err error) { current.handle, err = d.client.Open(old.realPath); return changedIfGone(err) },
+		copied)
 	if current.handle != nil {
 		defer current.close()
 	}
+	if errors.As(err, new(obstacle)) {
+		// A draft that a reject has removed must not be written in place instead.
+		return cmp.Or(d.checkWhole(change), err)
+	}
 	if err != nil {
 		return err
 	}
-	if want := ownerOf(old.info); ownerOf(made) != want {
-		return fmt.Errorf("cannot keep its owner (uid %d, gid %d), so nothing was changed; log in as that user or as root: %w",
-			want.user, want.group, fs.ErrPermission)
-	}
 	err = together(
 		func() error { return d.checkUnchanged(ctx, old.realPath, current, change.Before.Data) },
-		func() error { return d.setMode(made, change.After.Mode) })
-	if err == nil && (!d.canSync() || onWindows(old.realPath)) {
-		err = together(d.close, old.handle.Close, current.handle.Close)
+		func() error { return d.checkWhole(change) },
+		func() error { return d.setMode(change) })
+	if err == nil && !d.canSync() {
+		err = d.close()
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	d.pool.indexes.put(change.Path, lineIndex{})
-	err = outcome(d.client.PosixRename(d.path, old.realPath))
-	d.placed = err == nil
+	err = d.client.PosixRename(d.path, old.realPath)
+	if d.placed = err == nil; d.placed || isLost(err) || errors.Is(err, fs.ErrNotExist) {
+		return changedIfGone(outcome(err))
+	}
+	return refusedRename // it may be a mount point, as /etc/hosts is in a container
+}
+
+func (d *draft) checkWhole(change Change) error {
+	made, err := d.client.Lstat(d.path)
+	if err == nil && made.Size() != int64(len(change.After.Data)) {
+		return ErrChanged
+	}
 	return changedIfGone(err)
 }
 
-// setMode comes after the write and the chown, as both clear the setuid bit.
-func (d *draft) setMode(made fs.FileInfo, mode fs.FileMode) error {
-	if made.Mode()&modeBits == mode {
+// needsChmod is also true of a mode with a bit that writing clears.
+func needsChmod(change Change) bool {
+	return change.After.Mode != change.Before.Mode || change.After.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0
+}
+
+func (d *draft) setMode(change Change) error {
+	if !needsChmod(change) {
 		return nil
 	}
-	if err := d.handle.Chmod(mode); err != nil {
+	if err := d.handle.Chmod(change.After.Mode); err != nil {
 		return fmt.Errorf("cannot keep its mode, so nothing was changed: %w", err)
 	}
 	return nil

@@ -23,12 +23,13 @@ type host struct {
 	client     string
 	pendingDir string
 	alias      string
+	legacy     string
 	dir        string // the test's own, in the server's home
 }
 
 func newHost(t *testing.T, client, alias string, opts sshd.Options) *host {
 	server := sshd.New(t, opts)
-	h := host{T: t, server: server, client: client, alias: alias, dir: server.Home, pendingDir: t.TempDir()}
+	h := host{T: t, server: server, client: client, alias: alias, legacy: "gb18030", dir: server.Home, pendingDir: t.TempDir()}
 	return h.inNewProcess()
 }
 
@@ -37,7 +38,7 @@ func (h *host) inNewProcess() *host {
 	h = new(*h)
 	h.pool = remotefs.NewPool(h.pendingDir, func(context.Context) (remotefs.Settings, error) {
 		return remotefs.Settings{Client: h.client, SSHConfig: h.server.Config}, nil
-	})
+	}, func(context.Context) (string, error) { return h.legacy, nil })
 	h.Cleanup(func() { h.must(h.pool.Close()) })
 	return h
 }
@@ -69,6 +70,7 @@ func (h *host) must(err error) {
 
 func (h *host) put(name, content string) {
 	h.Helper()
+	h.must(os.MkdirAll(filepath.Dir(h.local(name)), 0o755))
 	h.must(os.WriteFile(h.local(name), []byte(content), 0o644))
 }
 
@@ -136,8 +138,10 @@ func (h *host) shows(name string, offset, limit int, want string) remotefs.Page 
 	return page
 }
 
+func errorOf[T any](_ T, err error) error { return err }
+
 func (h *host) create(name, content string) error {
-	return h.pool.Create(h.Context(), "session", h.remote(name), []byte(content), remotefs.NoJournal)
+	return errorOf(h.pool.Create(h.Context(), "session", h.remote(name), []byte(content), remotefs.NoJournal))
 }
 
 func (h *host) edit(name, from, to string) error {

@@ -1,61 +1,55 @@
 package remotefs
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"strings"
-	"time"
+	"io"
+	"path"
+	"strconv"
 )
 
 const (
-	// countCommand reads its arguments as data. It prints how many lines and
-	// bytes the first n lines of a file have, and then the file's start. As head
-	// is slow into a pipe, dd takes the first b blocks, unless that is too far.
-	// Each line of input is a comment, as a login script may start a shell that
-	// reads it in our place. The first echo ends what such a script has printed.
-	countCommand = `sh -c 'echo; read c n b && IFS= read -r f && f=${f#?} && exec <"$f" || exit; ` +
-		`set -- $(dd bs=65536 count=$b 2>/dev/null | wc -lc); [ $1 -lt $n ] || { set -- 0 0; exec <"$f"; }; ` +
-		`set -- $1 $2 $(head -n $((n - $1)) | wc -lc); echo $(($1 + $3)) $(($2 + $4)); head -c 1024 <"$f"'`
-	blockSize  = 65536
-	sampleSize = 1024
+	// farLines are about as many as one batch holds. For more, a command is
+	// started before the file's size is known.
+	farLines = 20_000
+	// loginBatches take about as long to fetch as a second login does.
+	loginBatches = 8
+	// landingSize is how much text scripts/seek.sh sends: a page, as a rule.
+	landingSize = 64 << 10
 )
 
-// seek has the host find the line before the given one, which is probably a
-// little past the offset guess. SFTP could only fetch all that comes before, so
-// a command is used whenever that fetch would take longer than starting one. A
-// host that fails is not asked again over this connection.
-func (c *call) seek(ctx context.Context, f *file, line int, guess int64, fetch time.Duration) (m mark, found bool) {
-	if fetch < min(c.login, c.pool.timing.seek) || c.sftpOnly.Load() || strings.Contains(f.realPath, "\n") || onWindows(f.realPath) {
-		return m, false
-	}
-	patience, cancel := context.WithTimeout(ctx, c.pool.timing.dial+fetch)
-	defer cancel()
-	defer context.AfterFunc(c.life, cancel)()
-	output, err := c.stream.Run(patience, countCommand, fmt.Sprintf("# %d %d\n#%s\n", line-1, guess/blockSize+1, f.realPath))
-	if err == nil {
-		m, found = f.markOf(output)
-	}
-	found = found && m.line < line
-	c.sftpOnly.Store(!found && ctx.Err() == nil)
-	return m, found
+// A landing is a place just before a wanted line, as the host found it.
+type landing struct {
+	mark
+	size  int64  // of the file
+	start []byte // its first bytes
+	text  []byte // from the mark on
 }
 
-// markOf reads the output of countCommand. The sample shows that the command
-// had the same file: a log may have been rotated, and SFTP may have another root.
-func (f *file) markOf(output []byte) (m mark, ok bool) {
-	sample, last := make([]byte, sampleSize), make([]byte, 1)
-	counts, ok := bytes.CutSuffix(output[:max(len(output)-sampleSize, 0)], newline)
-	counts = counts[bytes.LastIndexByte(counts, '\n')+1:] // a login script may have its say first
-	if _, err := fmt.Sscan(string(counts), &m.line, &m.offset); err != nil || !ok || m.offset < 1 {
-		return m, false
+// seek has the host find a line of the call's file, where SFTP could only fetch
+// all that comes before. It returns nil if the host cannot.
+func (c *call) seek(ctx context.Context, line int) *landing {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	dir, name := path.Split(c.addr.path)
+	output, ok := c.runScript(ctx, "seek", dir, name, strconv.Itoa(min(line-1, 1<<36))) // the shell's sums stay in range
+	if !ok {
+		return nil
 	}
-	m.offset--
-	err := together(
-		func() error { _, err := f.handle.ReadAt(sample, 0); return err },
-		func() error { _, err := f.handle.ReadAt(last, m.offset); return err })
-	if last[0] != '\n' {
-		m.line++ // the file ends in a line that wc has not counted
+	var l landing
+	if _, err := fmt.Fscanln(output, &l.size, &l.line, &l.offset); err != nil || l.offset < 1 || l.offset > l.size || l.size < sniffSize {
+		return nil
 	}
-	return m, err == nil && bytes.HasSuffix(output, sample)
+	l.offset--
+	data := make([]byte, sniffSize+min(landingSize, l.size-l.offset))
+	if _, err := io.ReadFull(output, data); err != nil {
+		return nil
+	}
+	if l.start, l.text = data[:sniffSize], data[sniffSize:]; l.text[0] != '\n' {
+		l.line++ // the file ends in a line that wc has not counted
+	}
+	if l.line < 1 || l.line >= line {
+		return nil
+	}
+	return &l
 }

@@ -13,9 +13,13 @@ func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") 
 
 // apply returns data with the edit made; Old and New have LF endings. Every
 // byte outside a match is kept.
-func (e Edit) apply(data []byte) ([]byte, Edited, error) {
-	raw, hasMark := strings.CutPrefix(string(data), byteOrderMark)
-	text := withLF(raw)
+func (e Edit) apply(data []byte, charset charset) ([]byte, Edited, error) {
+	body, hasMark := bytes.CutPrefix(data, []byte(byteOrderMark))
+	if e.Old == "" {
+		return e.fill(hasMark)
+	}
+	decoded := charset.decode(string(body))
+	text := withLF(decoded)
 	count := strings.Count(text, e.Old)
 	switch {
 	case count == 0:
@@ -28,23 +32,40 @@ func (e Edit) apply(data []byte) ([]byte, Edited, error) {
 		return nil, Edited{}, ErrTooLarge
 	}
 
-	out := bytes.NewBuffer(make([]byte, 0, max(size, 0)))
-	if hasMark {
-		out.WriteString(byteOrderMark)
-	}
-	source := cursor{rest: raw, ending: "\n"}
+	file := splicer{charset: charset, rest: body, out: append(make([]byte, 0, max(size, 0)), data[:len(data)-len(body)]...)}
+	source := cursor{rest: decoded, ending: "\n"}
 	oldLines, newLines := strings.Split(e.Old, "\n"), strings.Split(e.New, "\n")
 	done := 0
+	var replaced bytes.Buffer
 	for start := range matches(text, e.Old) {
-		out.WriteString(source.take(start - done))
-		source.replace(out, oldLines, newLines)
+		file.keep(len(source.take(start - done)))
+		from := source.rest
+		replaced.Reset()
+		source.replace(&replaced, oldLines, newLines)
+		if err := file.replace(from[:len(from)-len(source.rest)], replaced.String()); err != nil {
+			return nil, Edited{}, err
+		}
 		done = start + len(e.Old)
 	}
-	out.WriteString(source.rest)
-	if out.Len() > MaxFileSize {
+	if len(file.out)+len(file.rest) > MaxFileSize {
 		return nil, Edited{}, ErrTooLarge
 	}
-	return out.Bytes(), Edited{Replacements: count, Hunks: e.hunks(text)}, nil
+	edited := Edited{Replacements: count, Hunks: e.hunks(text)}
+	if !isASCII(e.New) {
+		edited.Encoding = charset.name
+	}
+	return append(file.out, file.rest...), edited, nil
+}
+
+func (e Edit) fill(hasMark bool) ([]byte, Edited, error) {
+	text := e.New
+	if hasMark {
+		text = byteOrderMark + strings.TrimPrefix(text, byteOrderMark)
+	}
+	if len(text) > MaxFileSize {
+		return nil, Edited{}, ErrTooLarge
+	}
+	return []byte(text), Edited{Replacements: 1}, nil
 }
 
 // matches yields where each occurrence starts, without overlaps.

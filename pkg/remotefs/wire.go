@@ -12,22 +12,83 @@ import (
 	"github.com/pkg/sftp"
 )
 
-// A wire sits between pkg/sftp and the stream, which it watches for signs of life.
+const (
+	// headerSize covers a packet's length, type and request id.
+	headerSize = 9
+	// firstOwnID begins the ids of our own requests. Those of pkg/sftp count up from 1.
+	firstOwnID = 1 << 31
+	// maxPacket is the longest that OpenSSH and pkg/sftp accept.
+	maxPacket = 256 << 10
+)
+
+// A reply is a packet's type, and what follows its id.
+type reply struct {
+	kind byte
+	body []byte
+}
+
+// A wire sits between pkg/sftp and the stream. It watches for signs of life,
+// and carries a few requests of our own among those of pkg/sftp.
 type wire struct {
 	stream io.ReadWriter
 	conn   *conn
 
+	// Of the packet that pkg/sftp is reading, these are yet to be passed on.
+	header []byte
+	unread int
+
 	mu       sync.Mutex // guards the rest
 	unsent   int        // bytes of the current packet that are still to come
 	queued   []byte     // no more than the calls have in flight
+	own      []byte     // our requests, until the current packet is complete
+	lastID   uint32
+	waiting  map[uint32]chan reply
 	flushing bool
 	broken   bool
 }
 
-func (w *wire) Read(p []byte) (int, error) {
-	n, err := w.stream.Read(p)
+// Read passes on every packet but the replies to our own requests.
+func (w *wire) Read(p []byte) (n int, err error) {
+	for len(w.header) == 0 && w.unread == 0 {
+		if err := w.nextPacket(); err != nil {
+			return 0, err
+		}
+	}
+	if len(w.header) > 0 {
+		n = copy(p, w.header)
+		w.header = w.header[n:]
+		return n, nil
+	}
+	n, err = w.stream.Read(p[:min(len(p), w.unread)])
+	w.unread -= n
 	w.conn.heard.Store(true)
 	return n, err
+}
+
+func (w *wire) nextPacket() error {
+	header := make([]byte, headerSize)
+	if _, err := io.ReadFull(w.stream, header); err != nil {
+		return err
+	}
+	w.conn.heard.Store(true)
+	length, id := int64(binary.BigEndian.Uint32(header))-(headerSize-4), binary.BigEndian.Uint32(header[5:])
+	if length < 0 || length > maxPacket {
+		return errBadReply
+	}
+	w.mu.Lock()
+	answer := w.waiting[id]
+	delete(w.waiting, id)
+	w.mu.Unlock()
+	if answer == nil {
+		w.header, w.unread = header, int(length)
+		return nil
+	}
+	body := make([]byte, length)
+	if _, err := io.ReadFull(w.stream, body); err != nil {
+		return err
+	}
+	answer <- reply{header[4], body}
+	return nil
 }
 
 // Close leaves the stream to Pool.keep.
@@ -47,11 +108,40 @@ func (w *wire) Write(p []byte) (int, error) {
 	}
 	w.unsent -= len(p)
 	w.queued = append(w.queued, packet...)
+	w.send()
+	return len(p), nil
+}
+
+// request sends a request with one argument, and returns a function that waits for its reply.
+func (w *wire) request(kind byte, argument string) func() (reply, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lastID++
+	id, answer := firstOwnID|w.lastID, make(chan reply, 1)
+	w.waiting[id] = answer
+	w.own = append(binary.BigEndian.AppendUint32(w.own, uint32(headerSize+len(argument))), kind)
+	w.own = binary.BigEndian.AppendUint32(w.own, id)
+	w.own = append(binary.BigEndian.AppendUint32(w.own, uint32(len(argument))), argument...)
+	w.send()
+	return func() (reply, error) {
+		select {
+		case r := <-answer:
+			return r, nil
+		case <-w.conn.life.Done():
+			return reply{}, sftp.ErrSSHFxConnectionLost
+		}
+	}
+}
+
+// send starts a flush. The caller holds mu.
+func (w *wire) send() {
+	if w.unsent == 0 {
+		w.queued, w.own = append(w.queued, w.own...), nil
+	}
 	if !w.flushing {
 		w.flushing = true
 		go w.flush()
 	}
-	return len(p), nil
 }
 
 // flush sends requests that are made together in one write, as each write

@@ -3,7 +3,7 @@ package tools
 // The remote file tools answer in the words, codes and cards of the read, write
 // and edit tools of DeepSeek Harness (github.com/deepseek-ai/deepseek-harness,
 // MIT licence), so that a model needs no new habits. Those formats are dsh's;
-// this file holds all of them, as of 0.1.0-rc.8.
+// this file and dsh_search_formats.go hold all of them, as of 0.1.0-rc.8.
 
 import (
 	"context"
@@ -31,16 +31,16 @@ type numberedLine struct {
 	Text   string `json:"text"`
 }
 
-func dshCheckPath(file string) error {
+func dshCheckPath(argument, file string) error {
 	if strings.TrimSpace(file) == "" {
-		return errors.New("file_path must be a non-empty string")
+		return errors.New(argument + " must be a non-empty string")
 	}
 	return nil
 }
 
 func dshCheckWindow(offset, limit int) error {
 	switch {
-	case offset < 1:
+	case offset == 0:
 		return errors.New("offset must be a positive integer")
 	case limit < 1:
 		return errors.New("limit must be a positive integer")
@@ -50,32 +50,36 @@ func dshCheckWindow(offset, limit int) error {
 	return nil
 }
 
+var errNoOldString = errors.New("old_string must be a non-empty string")
+
+// dshCheckEdit lets an empty old_string through, as it can fill an empty file.
 func dshCheckEdit(edit remotefs.Edit) error {
-	switch edit.Old {
-	case "":
-		return errors.New("old_string must be a non-empty string")
-	case edit.New:
+	switch {
+	case edit.Old != edit.New:
+		return nil
+	case edit.Old == "":
+		return errNoOldString
+	default:
 		return errors.New("old_string and new_string must differ")
 	}
-	return nil
 }
 
-func dshEnvelope(file, body string) string {
-	return "<path>" + file + "</path>\n<type>file</type>\n<content>\n" + body + "\n</content>"
+func dshEnvelope(file, kind, body string) string {
+	return "<path>" + file + "</path>\n<type>" + kind + "</type>\n<content>\n" + body + "\n</content>"
 }
 
 // dshPage numbers as many of a page's lines as fit under the spill limit, and
 // returns them with the text inside the envelope.
 func dshPage(file string, window remotefs.Window, page remotefs.Page) ([]numberedLine, string) {
-	const longestFooter = 128
-	room := dshSpillBytes - len(dshEnvelope(file, "")) - longestFooter
+	const longestFooter = 320 // with the notes on the encoding
+	room := dshSpillBytes - len(dshEnvelope(file, "directory", "")) - longestFooter
 	lines := make([]numberedLine, 0, len(page.Lines))
 	body := make([]byte, 0, min(64*len(page.Lines), room)+longestFooter)
 	for index, line := range page.Lines {
 		if line.Cut {
 			line.Text += fmt.Sprintf("... (line truncated to %d chars)", dshLineChars)
 		}
-		number := window.Offset + index
+		number := page.First + index
 		longer := append(strconv.AppendInt(body, int64(number), 10), ": "...)
 		if longer = append(append(longer, line.Text...), '\n'); len(longer) > room {
 			break
@@ -85,8 +89,16 @@ func dshPage(file string, window remotefs.Window, page remotefs.Page) ([]numbere
 	if len(lines) > 0 {
 		body = append(body, '\n')
 	}
-	first, last := window.Offset, window.Offset+len(lines)-1
+	first, last := page.First, page.First+len(lines)-1
 	switch {
+	case page.Directory && last >= page.TotalLines:
+		body = fmt.Appendf(body, "(End of directory - total %d entries)", page.TotalLines)
+	case page.Directory:
+		body = fmt.Appendf(body, "(Showing entries %d-%d of %d. Use offset=%d to continue.)", first, last, page.TotalLines, last+1)
+	case first < 0 && last == -1:
+		body = fmt.Appendf(body, "(End of file - showing the last %d lines, numbered from the end; total unknown)", len(lines))
+	case first < 0:
+		body = fmt.Appendf(body, "(Showing lines %d to %d, numbered from the end. Use offset=%d to continue.)", first, last, last+1)
 	case page.Counted && last >= page.TotalLines:
 		body = fmt.Appendf(body, "(End of file - total %d lines)", page.TotalLines)
 	case len(lines) < window.Limit:
@@ -96,10 +108,21 @@ func dshPage(file string, window remotefs.Window, page remotefs.Page) ([]numbere
 	default:
 		body = fmt.Appendf(body, "(Showing lines %d-%d; total unknown. Use offset=%d to continue.)", first, last, last+1)
 	}
+	if page.Encoding != "" {
+		body = fmt.Appendf(body, "\n(The file is not UTF-8, and was read as %s.)", page.Encoding)
+	}
+	if page.Strays {
+		body = append(body, "\n(\uFFFD stands for bytes that are not valid text. An edit leaves them as they are.)"...)
+	}
 	return lines, string(body)
 }
 
-func dshCreated(file string) string { return dshEnvelope(file, "Created file") }
+func dshWritten(file string, created bool) string {
+	if created {
+		return dshEnvelope(file, "file", "Created file")
+	}
+	return dshEnvelope(file, "file", "Updated file")
+}
 
 func dshEdited(file string, all bool) string {
 	if all {
@@ -116,9 +139,9 @@ func dshReadingCard() card {
 }
 
 // dshPageCard falls back to plain text when the total, which the read card
-// must have, is not known.
+// must have, is not known, and for a directory.
 func dshPageCard(page readRemoteValue, body string) card {
-	if page.TotalLines == nil {
+	if page.TotalLines == nil || page.Directory {
 		return card{"card": "generic", "content": []card{{"type": "text", "text": body}}}
 	}
 	view := card{"card": "read"} // the bridge adds the fields of the page
@@ -167,6 +190,9 @@ var dshCauses = []struct {
 func dshFailure(verb, file string, err error) error {
 	if errors.Is(err, remotefs.ErrBadAddress) {
 		return fmt.Errorf(`"%.200s" is %w`, file, err)
+	}
+	if errors.Is(err, remotefs.ErrNotEmpty) {
+		return errNoOldString
 	}
 	if offset, ok := errors.AsType[*remotefs.OffsetError](err); ok {
 		return &fileError{"FS_NOT_FOUND", fmt.Sprintf(`offset %d is out of range for "%s" (%d lines)`, offset.Offset, file, offset.TotalLines)}

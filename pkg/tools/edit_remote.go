@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 
 	"dsh-safe-workbench/pkg/remotefs"
@@ -9,7 +8,7 @@ import (
 
 type editRemoteArgs struct {
 	Path string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path."`
-	Old  string `json:"old_string" jsonschema_description:"The exact text to replace, without line numbers."`
+	Old  string `json:"old_string" jsonschema_description:"The exact text to replace, without line numbers. Empty only to fill an empty file."`
 	New  string `json:"new_string" jsonschema_description:"The text to put in its place; empty to delete it."`
 	All  bool   `json:"replace_all,omitempty" jsonschema_description:"Replace every match. Otherwise old_string must occur exactly once."`
 }
@@ -17,20 +16,24 @@ type editRemoteArgs struct {
 type editRemoteValue struct {
 	Path         string `json:"path"`
 	Replacements int    `json:"replacements"`
+	Atomic       bool   `json:"atomic" jsonschema_description:"False if the file had to be written in place."`
 }
 
 // EditRemote returns the tool that replaces text in a file on another host.
 func EditRemote(hosts *remotefs.Pool, journal func(Caller) remotefs.Journal) *Tool {
 	spec := Spec{
 		Name: "edit_remote",
-		Description: "Replace literal text in a UTF-8 file on an SSH host. Read it with read_remote first. " +
-			"Line endings, mode, owner and symbolic links are kept.",
+		Description: "Replace literal text in a file on an SSH host. Read it with read_remote first. " +
+			"Its encoding, line endings, permissions, owner and links are kept.",
 		Effect: Write,
 		Card:   dshDiffCard("Edit $file_path", "$file_path", remotefs.Hunk{Old: "$old_string", New: "$new_string"}),
 	}
 	return New(spec, func(ctx context.Context, caller Caller, args editRemoteArgs) (reply Reply[editRemoteValue], _ error) {
 		edit := remotefs.Edit{Old: args.Old, New: args.New, All: args.All}
-		if err := cmp.Or(dshCheckPath(args.Path), dshCheckEdit(edit)); err != nil {
+		if err := dshCheckPath("file_path", args.Path); err != nil {
+			return reply, hosts.WithAliases(ctx, err)
+		}
+		if err := dshCheckEdit(edit); err != nil {
 			return reply, err
 		}
 		edited, err := hosts.Edit(ctx, caller.Session.ID, args.Path, edit, journal(caller))
@@ -40,10 +43,21 @@ func EditRemote(hosts *remotefs.Pool, journal func(Caller) remotefs.Journal) *To
 		if len(edited.Hunks) == 0 { // the changed lines are too long to show
 			edited.Hunks = []remotefs.Hunk{{Old: args.Old, New: args.New}}
 		}
+		text := dshEdited(args.Path, args.All) + inPlaceNote(edited.Written)
+		if edited.Encoding != "" {
+			text += "\n(The new text was written in " + edited.Encoding + ", like the rest of the file.)"
+		}
 		return Reply[editRemoteValue]{
-			Text:  dshEdited(args.Path, args.All),
-			Value: editRemoteValue{Path: args.Path, Replacements: edited.Replacements},
+			Text:  text,
+			Value: editRemoteValue{Path: args.Path, Replacements: edited.Replacements, Atomic: edited.InPlace == ""},
 			View:  dshDiffCard("Edit "+args.Path, args.Path, edited.Hunks...),
 		}, nil
 	})
+}
+
+func inPlaceNote(written remotefs.Written) string {
+	if written.InPlace == "" {
+		return ""
+	}
+	return "\n(This step was not atomic: the file was written in place, because " + written.InPlace + ".)"
 }

@@ -3,13 +3,20 @@ package tools
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"dsh-safe-workbench/pkg/remotefs"
 )
 
 type readRemoteArgs struct {
 	Path   string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path, where alias is what follows ssh; user@host works too."`
-	Offset *int   `json:"offset,omitempty" jsonschema_description:"First line to return, from 1."`
+	Offset *int   `json:"offset,omitempty" jsonschema_description:"First line to return, from 1. A negative one counts from the end: -100 gives the last 100 lines."`
 	Limit  *int   `json:"limit,omitempty" jsonschema_description:"Most lines to return; 2000 by default and at most."`
 }
 
@@ -17,35 +24,80 @@ type readRemoteValue struct {
 	Path       string         `json:"path"`
 	Offset     int            `json:"offset"`
 	Lines      []numberedLine `json:"lines"`
-	TotalLines *int           `json:"totalLines,omitempty" jsonschema_description:"Absent when a large file was not read to its end."`
+	TotalLines *int           `json:"totalLines,omitempty" jsonschema_description:"Absent when a large file was not read whole."`
+	Directory  bool           `json:"directory,omitempty"`
+	Entries    []listedEntry  `json:"entries,omitempty" jsonschema_description:"Of a directory, one for each line."`
 }
 
-// ReadRemote returns the tool that pages through a text file on another host.
+type listedEntry struct {
+	Name     string `json:"name"`
+	Type     string `json:"type" jsonschema:"enum=file,enum=directory,enum=symlink,enum=other"`
+	Size     int64  `json:"size"`
+	Modified string `json:"modified" jsonschema_description:"RFC 3339, in UTC."`
+	Target   string `json:"target,omitempty"`
+}
+
+// ReadRemote returns the tool that pages through a text file or a directory on another host.
 func ReadRemote(hosts *remotefs.Pool) *Tool {
 	spec := Spec{
-		Name:        "read_remote",
-		Description: "Read a UTF-8 text file on an SSH host, as numbered lines. Use this instead of running ssh with cat, head or sed.",
-		Effect:      Read,
-		Card:        dshReadingCard(),
+		Name: "read_remote",
+		Description: "Read a text file on an SSH host as numbered lines, or list a directory with sizes in bytes and times. " +
+			"Use this instead of running ssh with cat, tail, sed or ls.",
+		Effect: Read,
+		Card:   dshReadingCard(),
 	}
 	return New(spec, func(ctx context.Context, caller Caller, args readRemoteArgs) (reply Reply[readRemoteValue], _ error) {
 		window := remotefs.Window{
 			Offset: *cmp.Or(args.Offset, new(1)), Limit: *cmp.Or(args.Limit, new(dshPageLines)),
 			Bytes: dshSpillBytes, LineChars: dshLineChars,
 		}
-		if err := cmp.Or(dshCheckPath(args.Path), dshCheckWindow(window.Offset, window.Limit)); err != nil {
+		if err := dshCheckPath("file_path", args.Path); err != nil {
+			return reply, hosts.WithAliases(ctx, err)
+		}
+		if err := dshCheckWindow(window.Offset, window.Limit); err != nil {
 			return reply, err
 		}
 		page, err := hosts.Read(ctx, caller.Session.ID, args.Path, window)
 		if err != nil {
 			return reply, dshFailure("read", args.Path, err)
 		}
+		kind, entries := "file", make([]listedEntry, len(page.Entries))
+		if page.Directory {
+			kind, page.Lines = "directory", make([]remotefs.Line, len(entries))
+		}
+		for index, entry := range page.Entries {
+			entries[index], page.Lines[index].Text = describeEntry(entry)
+		}
 		lines, body := dshPage(args.Path, window, page)
-		reply.Value = readRemoteValue{Path: args.Path, Offset: window.Offset, Lines: lines}
+		reply.Value = readRemoteValue{Path: args.Path, Offset: page.First, Lines: lines, Directory: page.Directory, Entries: entries[:min(len(entries), len(lines))]}
 		if page.Counted {
 			reply.Value.TotalLines = &page.TotalLines
 		}
-		reply.Text, reply.View = dshEnvelope(args.Path, body), dshPageCard(reply.Value, body)
+		reply.Text, reply.View = dshEnvelope(args.Path, kind, body), dshPageCard(reply.Value, body)
 		return reply, nil
 	})
+}
+
+// describeEntry returns an entry for programs, and as a line for the model.
+func describeEntry(entry remotefs.Entry) (listedEntry, string) {
+	modified, name := entry.Modified.UTC(), printable(entry.Name)
+	listed := listedEntry{entry.Name, "file", entry.Size, modified.Format(time.RFC3339), entry.Target}
+	switch entry.Mode.Type() {
+	case 0:
+	case fs.ModeDir:
+		listed.Type, name = "directory", name+"/"
+	case fs.ModeSymlink:
+		listed.Type, name = "symlink", name+" -> "+printable(entry.Target)
+	default:
+		listed.Type, name = "other", name+" (not a regular file)"
+	}
+	return listed, fmt.Sprintf("%s\t%d\t%s", name, entry.Size, modified.Format("2006-01-02 15:04Z"))
+}
+
+// printable quotes a name that could otherwise pass for several, or for another.
+func printable(name string) string {
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return strconv.Quote(name)
+	}
+	return name
 }

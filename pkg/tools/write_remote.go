@@ -7,34 +7,36 @@ import (
 )
 
 type writeRemoteArgs struct {
-	Path    string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path of a file that does not exist yet."`
+	Path    string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path of a file that does not exist yet, or is empty."`
 	Content string `json:"content" jsonschema_description:"The whole text of the file."`
 }
 
 type writeRemoteValue struct {
-	Path  string `json:"path"`
-	Bytes int    `json:"bytes"`
+	Path   string `json:"path"`
+	Bytes  int    `json:"bytes"`
+	Atomic bool   `json:"atomic"`
 }
 
 // WriteRemote returns the tool that creates a file on another host.
 func WriteRemote(hosts *remotefs.Pool, journal func(Caller) remotefs.Journal) *Tool {
 	spec := Spec{
 		Name: "write_remote",
-		Description: "Create a UTF-8 text file on an SSH host, with any missing directories. " +
+		Description: "Create a UTF-8 text file on an SSH host, with any missing directories, or fill an empty one. " +
 			"It never overwrites: to change an existing file, use edit_remote.",
 		Effect: Write,
 		Card:   dshDiffCard("Write $file_path", "$file_path", remotefs.Hunk{New: "$content"}),
 	}
 	return New(spec, func(ctx context.Context, caller Caller, args writeRemoteArgs) (reply Reply[writeRemoteValue], _ error) {
-		if err := dshCheckPath(args.Path); err != nil {
-			return reply, err
+		if err := dshCheckPath("file_path", args.Path); err != nil {
+			return reply, hosts.WithAliases(ctx, err)
 		}
-		if err := hosts.Create(ctx, caller.Session.ID, args.Path, []byte(args.Content), journal(caller)); err != nil {
+		written, err := hosts.Create(ctx, caller.Session.ID, args.Path, []byte(args.Content), journal(caller))
+		if err != nil {
 			return reply, dshFailure("write", args.Path, err)
 		}
 		return Reply[writeRemoteValue]{
-			Text:  dshCreated(args.Path),
-			Value: writeRemoteValue{Path: args.Path, Bytes: len(args.Content)},
+			Text:  dshWritten(args.Path, written.Created) + inPlaceNote(written),
+			Value: writeRemoteValue{Path: args.Path, Bytes: len(args.Content), Atomic: written.InPlace == ""},
 			View:  dshDiffCard("Write "+args.Path, args.Path, remotefs.Hunk{New: args.Content}),
 		}, nil
 	})

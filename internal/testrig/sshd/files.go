@@ -70,14 +70,14 @@ func (s *Server) makeDirs(opts Options) error {
 }
 
 func (s *Server) serverConfig(opts Options) string {
-	service := "Subsystem sftp "
-	if opts.Unprivileged && os.Geteuid() == 0 {
-		service += fmt.Sprintf("%s --reuid=%d --regid=%[2]d --clear-groups ", firstProgram("setpriv"), nobody)
-	}
-	service += firstProgram("/usr/lib/openssh/sftp-server", "/usr/libexec/openssh/sftp-server",
+	service := "Subsystem sftp " + firstProgram("/usr/lib/openssh/sftp-server", "/usr/libexec/openssh/sftp-server",
 		"/usr/libexec/sftp-server", "/usr/lib/ssh/sftp-server") + " -d " + s.Home
 	if opts.NoSubsystem {
 		service = `ForceCommand cd && eval "$SSH_ORIGINAL_COMMAND"`
+	}
+	if opts.Unprivileged && os.Geteuid() == 0 {
+		service += fmt.Sprintf("\nForceCommand exec %s --reuid=%d --regid=%[2]d --clear-groups sh -c \"$SSH_ORIGINAL_COMMAND\"",
+			firstProgram("setpriv"), nobody)
 	}
 	return fmt.Sprintf(`%s
 HostKey %[2]s/host_key

@@ -27,7 +27,7 @@ var ErrNotInstalled = errors.New("sshd is not installed (Debian: openssh-server)
 type Options struct {
 	// NoSubsystem leaves the SFTP subsystem off.
 	NoSubsystem bool
-	// Unprivileged keeps the SFTP subsystem from running as root, so that
+	// Unprivileged keeps SFTP and commands from running as root, so that
 	// permissions apply whoever runs the tests.
 	Unprivileged bool
 	// Directives are sshd_config lines. They win over the rig's own.

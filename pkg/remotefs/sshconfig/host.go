@@ -1,9 +1,9 @@
 // Package sshconfig works out what ssh_config says about a destination, for
 // machines that have no ssh to ask. Its judge is ssh -G.
 //
-// kevinburke/ssh_config is not used because it misreads common files without
-// a word: it skips a quoted Include and applies Match blocks that ssh would
-// not, and either can send a write to the wrong machine.
+// kevinburke/ssh_config reads the syntax. Host, Match and Include are evaluated
+// here, because the library skips a quoted Include and applies Match blocks
+// that ssh would not, and either can send a write to the wrong machine.
 package sshconfig
 
 import (

@@ -19,7 +19,11 @@ type Destination struct{ User, Alias, Port string }
 // Resolve reads the configuration of a destination from file, as ssh -F does,
 // or from the user's and the machine's files when file is empty.
 func Resolve(file string, to Destination) (*Host, error) {
-	r := resolver{host: &Host{Alias: to.Alias}, name: to.Alias}
+	return resolve(file, to, map[string][]Directive{})
+}
+
+func resolve(file string, to Destination, parsed map[string][]Directive) (*Host, error) {
+	r := resolver{host: &Host{Alias: to.Alias}, name: to.Alias, parsed: parsed}
 	r.preset("User", to.User)
 	r.preset("Port", to.Port)
 	if err := r.readAll(file); err != nil || !r.wantsFinal {
@@ -35,9 +39,16 @@ type resolver struct {
 	host              *Host
 	name              string // what Host lines are compared with
 	wantsFinal, final bool
+	parsed            map[string][]Directive // by file
 
-	// visited, if set, makes every line count, and collects the paths that were looked at.
-	visited map[string]version
+	// These are filled in by a survey.
+	visited map[string]version // the paths that were looked at
+	aliases []string
+}
+
+// newSurvey returns a resolver that follows every Include and applies nothing.
+func newSurvey(to Destination) *resolver {
+	return &resolver{host: &Host{Alias: to.Alias}, parsed: map[string][]Directive{}, visited: map[string]version{}}
 }
 
 // A source is a file being read.
@@ -78,36 +89,42 @@ func (r *resolver) readOptional(src source) error {
 
 func (r *resolver) read(src source) error {
 	r.visit(src.path)
-	data, err := os.ReadFile(src.path)
+	directives, err := r.load(src.path)
 	if err != nil {
-		return fmt.Errorf("cannot read the ssh configuration: %w", err)
-	}
-	text := strings.TrimPrefix(string(data), "\uFEFF")
-	if strings.Contains(text, "\x00") {
-		return fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", src.path)
+		return err
 	}
 	active := true
-	for index, line := range strings.Split(text, "\n") {
-		d := Directive{Origin: fmt.Sprintf("%s line %d", src.path, index+1)}
-		if d.Keyword, d.Args, err = splitLine(line); err == nil {
-			active, err = r.apply(d, active, src)
-		}
-		if err != nil {
+	for _, d := range directives {
+		if active, err = r.apply(d, active, src); err != nil {
 			return fmt.Errorf("%s: %w", d.Origin, err)
 		}
 	}
 	return nil
 }
 
+func (r *resolver) load(path string) ([]Directive, error) {
+	if directives, ok := r.parsed[path]; ok {
+		return directives, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the ssh configuration: %w", err)
+	}
+	r.parsed[path], err = parse(path, string(data))
+	return r.parsed[path], err
+}
+
 // apply acts on one line, and reports whether the lines after it count.
 func (r *resolver) apply(d Directive, active bool, src source) (bool, error) {
 	switch keyword := strings.ToLower(d.Keyword); {
+	case r.visited != nil && keyword == "host":
+		r.noteAliases(d.Args)
 	case r.visited != nil && keyword != "include":
 	case keyword == "host":
 		return Matches(r.name, d.Args), nil
 	case keyword == "match":
 		return r.match(d.Args)
-	case keyword == "" || !active:
+	case !active:
 	case keyword == "include":
 		return true, r.include(d.Args, src)
 	default:

@@ -3,9 +3,11 @@ package sshconfig_test
 import (
 	"cmp"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +21,8 @@ var configs = map[string]string{
 	"wildcards":      "Host web?\n Port 1\nHost *b !db\n User b\nHost [w]eb\n Port 3\n",
 	"separators":     "Host\tdb\t\"web\"\r\n\tport=7\r\n  HOSTNAME = %h.Example.com\r\n User 'a b' # comment\r\n",
 	"quoting":        "IdentityFile k#1\nIdentityFile \"C:\\Users\\me\\my key\"\nIdentityFile a\\ b\\\\c\n",
+	"hashes":         "# it's a comment\nIdentityFile \"a  #b\" # it's\nIdentityFile c##\nIdentityFile 'd \\' #e'\n  #Port 1\nUser \"a\"b'c' #\n",
+	"other bytes":    "IdentityFile 密钥%41\n# \xc3\xdc\xd4\xbf\nPort 4",
 	"include":        "Include DIR/extra.conf DIR/absent\nPort 9\n",
 	"quoted glob":    "Include \"DIR/with space/*\"\n",
 	"include in one": "Host db\n Include DIR/extra.conf\n User dba\n",
@@ -85,6 +89,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"Match host\n":                          "host has no value",
 		"User \"me\n":                           "line 1: a quote is not closed",
 		"Host web\rPort 1\r":                    "bare CR",
+		"\n\nPort\nUser me\n":                   "line 3: Port has no value",
 		"Port =\n":                              "Port has no value",
 		"Include DIR/config\n":                  "include itself",
 		"\xff\xfeH\x00o\x00":                    "save it as UTF-8",
@@ -111,6 +116,58 @@ func TestTheUsersOwnFiles(t *testing.T) {
 	}
 	if _, err := host.Expand("%Z"); err == nil {
 		t.Error("an unknown token passed")
+	}
+}
+
+func TestListGivesTheAliasesThatSSHResolves(t *testing.T) {
+	testrig.NeedUnix(t)
+	file := save(t, "Include DIR/extra.conf\nHost db\t\"my-db\" w* !x web\n Port 7\nMatch originalhost late exec true\n Port 8\nHost late\n")
+	entries, err := sshconfig.List(file)
+	testrig.Check(t, err)
+	want := []sshconfig.Entry{
+		{Alias: "web", HostName: "included", User: "extra", Port: "7"},
+		{Alias: "none", HostName: "none", User: "extra", Port: "22"},
+		{Alias: "db", HostName: "db", User: "extra", Port: "7"},
+		{Alias: "my-db", HostName: "my-db", User: "extra", Port: "7"},
+		{Alias: "late"},
+	}
+	if !slices.Equal(entries, want) {
+		t.Errorf("got %v", entries)
+	}
+	for _, entry := range entries[:4] {
+		output, err := exec.Command(testrig.Need(t, "ssh"), "-G", "-F", file, entry.Alias).Output()
+		testrig.Check(t, err)
+		testrig.Contains(t, string(output), "hostname "+entry.HostName+"\n", "user "+entry.User+"\n", "port "+entry.Port+"\n")
+	}
+}
+
+// TestRandomLinesAreSplitAsSSHSplitsThem uses SendEnv, which ssh -G prints word by word.
+func TestRandomLinesAreSplitAsSSHSplitsThem(t *testing.T) {
+	testrig.NeedUnix(t)
+	ssh, file := testrig.Need(t, "ssh"), filepath.Join(t.TempDir(), "config")
+	random := rand.New(rand.NewPCG(19, 1))
+	pieces := []string{"a", "b", " ", " ", "\t", "#", `"`, `"`, "'", `\`, "%", "好"}
+	for range 300 {
+		line := []string{"SendEnv x", " sendenv=x", "\tSendEnv = x"}[random.IntN(3)]
+		for range random.IntN(9) {
+			line += pieces[random.IntN(len(pieces))]
+		}
+		testrig.Check(t, os.WriteFile(file, []byte(line+"\n"), 0o600))
+		output, sshErr := exec.Command(ssh, "-G", "-F", file, "web").Output()
+		var want []string
+		for printed := range strings.SplitSeq(string(output), "\n") {
+			if name, ok := strings.CutPrefix(printed, "sendenv "); ok {
+				want = append(want, name)
+			}
+		}
+		host, err := sshconfig.Resolve(file, sshconfig.Destination{Alias: "web"})
+		got := host.Args("SendEnv")
+		if slices.Contains(got, "") {
+			continue // ssh refuses an empty name for this keyword
+		}
+		if (err == nil) != (sshErr == nil) || !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, %v; ssh has %q, %v", line, got, err, want, sshErr)
+		}
 	}
 }
 

@@ -2,43 +2,79 @@ package sshconfig
 
 import (
 	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
 	"strings"
+	"sync"
+
+	"github.com/kevinburke/ssh_config"
 )
 
-// splitLine returns a line's keyword and arguments, unquoted as ssh does it.
-// A blank line or a comment has no keyword.
-func splitLine(line string) (keyword string, args []string, err error) {
-	line = strings.Trim(line, " \t\r\n\f")
-	if strings.Contains(line, "\r") {
-		return "", nil, errors.New("lines end in a bare CR; save the file with LF or CRLF")
+// escapeOrQuote is the part of a word in which spaces and # are plain text. A
+// backslash escapes only a quote, a backslash or a space, so Windows paths stay whole.
+const escapeOrQuote = `\\[\\"' ]|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+
+var (
+	word = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:` + escapeOrQuote + `|[^\s#])(?:` + escapeOrQuote + `|\S)*`)
+	})
+	trailingSpace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)[ \t\r\f]+$`) })
+	keywordStart  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t\f]*([^\s#])`) })
+)
+
+// parse returns every directive of a file, Host, Match and Include among them.
+//
+// ssh_config reads the lines, comments, keywords and values. Two things are
+// hidden from it. Words are percent-encoded, as it cuts "key#1" short and
+// mangles quotes. Keywords get a prefix, or it would evaluate Host, Match and
+// Include itself, and not as ssh does.
+func parse(path, text string) ([]Directive, error) {
+	text = trailingSpace().ReplaceAllString(strings.TrimPrefix(text, "\uFEFF"), "") + "\n"
+	switch {
+	case strings.Contains(text, "\x00"):
+		return nil, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
+	case strings.Contains(text, "\r"):
+		return nil, fmt.Errorf("%s has lines that end in a bare CR; save it with LF or CRLF", path)
 	}
-	if line == "" || line[0] == '#' {
-		return "", nil, nil
+	text = keywordStart().ReplaceAllString(word().ReplaceAllStringFunc(text, url.PathEscape), "_$1")
+	config, err := ssh_config.DecodeBytes([]byte(strings.ReplaceAll(text, "\f", " ")))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	end := strings.IndexAny(line, " \t=")
-	if end <= 0 {
-		return "", nil, errors.New("expected a keyword and a value")
-	}
-	rest := strings.TrimPrefix(strings.TrimLeft(line[end:], " \t"), "=")
-	for {
-		if rest = strings.TrimLeft(rest, " \t"); rest == "" || rest[0] == '#' {
-			break
+	var directives []Directive
+	for _, node := range config.Hosts[0].Nodes {
+		if line, ok := node.(*ssh_config.KV); ok {
+			d, err := directiveOf(line)
+			if d.Origin = fmt.Sprintf("%s line %d", path, line.Pos().Line); err != nil {
+				return nil, fmt.Errorf("%s: %w", d.Origin, err)
+			}
+			directives = append(directives, d)
 		}
-		var arg string
-		if arg, rest, err = cutArgument(rest); err != nil {
-			return "", nil, err
-		}
-		args = append(args, arg)
 	}
-	if len(args) == 0 {
-		return "", nil, errors.New(line[:end] + " has no value")
-	}
-	return line[:end], args, nil
+	return directives, nil
 }
 
-// cutArgument takes one argument off s. A backslash is an escape only before
-// a quote, a backslash or a bare space, so Windows paths stay whole.
-func cutArgument(s string) (arg, rest string, err error) {
+func directiveOf(line *ssh_config.KV) (d Directive, err error) {
+	if d.Keyword, _ = url.PathUnescape(strings.TrimPrefix(line.Key, "_")); d.Keyword == "" {
+		return d, errors.New("expected a keyword and a value")
+	}
+	for encoded := range strings.FieldsSeq(line.Value) {
+		quoted, _ := url.PathUnescape(encoded) // parse encoded it
+		arg, err := unquote(quoted)
+		if err != nil {
+			return d, err
+		}
+		d.Args = append(d.Args, arg)
+	}
+	if len(d.Args) == 0 {
+		return d, errors.New(d.Keyword + " has no value")
+	}
+	return d, nil
+}
+
+// unquote removes a word's quotes and escapes, as ssh does.
+func unquote(s string) (string, error) {
 	var out []byte
 	var quote byte
 	for i := 0; i < len(s); i++ {
@@ -46,8 +82,6 @@ func cutArgument(s string) (arg, rest string, err error) {
 		case c == '\\' && i+1 < len(s) && (strings.IndexByte(`'"\`, s[i+1]) >= 0 || quote == 0 && s[i+1] == ' '):
 			i++
 			out = append(out, s[i])
-		case quote == 0 && (c == ' ' || c == '\t'):
-			return string(out), s[i:], nil
 		case quote == 0 && (c == '"' || c == '\''):
 			quote = c
 		case quote != 0 && c == quote:
@@ -57,44 +91,7 @@ func cutArgument(s string) (arg, rest string, err error) {
 		}
 	}
 	if quote != 0 {
-		return "", "", errors.New("a quote is not closed")
+		return "", errors.New("a quote is not closed")
 	}
-	return string(out), "", nil
-}
-
-// Matches reports whether name fits one of the patterns and none that starts
-// with "!". The wildcards are * and ?.
-func Matches(name string, patterns []string) bool {
-	matched := false
-	for _, pattern := range patterns {
-		pattern, negated := strings.CutPrefix(pattern, "!")
-		if fits(name, pattern) {
-			if negated {
-				return false
-			}
-			matched = true
-		}
-	}
-	return matched
-}
-
-// fits is not path.Match, for which the brackets of "[host]:port" are a class.
-func fits(name, pattern string) bool {
-	star, retry := -1, 0
-	n, p := 0, 0
-	for n < len(name) {
-		switch {
-		case p < len(pattern) && pattern[p] == '*':
-			star, retry = p, n
-			p++
-		case p < len(pattern) && (pattern[p] == '?' || pattern[p] == name[n]):
-			n, p = n+1, p+1
-		case star >= 0:
-			retry++
-			n, p = retry, star+1
-		default:
-			return false
-		}
-	}
-	return strings.Trim(pattern[p:], "*") == ""
+	return string(out), nil
 }

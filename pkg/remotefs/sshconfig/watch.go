@@ -16,7 +16,7 @@ func versionOf(path string) version {
 // Watch returns a quick test of whether the files that Resolve could read have
 // changed since now. It follows every Include, as only ssh can decide some Match lines.
 func Watch(file string, to Destination) (changed func() bool) {
-	r := resolver{host: &Host{Alias: to.Alias}, visited: map[string]version{}}
+	r := newSurvey(to)
 	_ = r.readAll(file) // connecting reports a file that is broken
 	return func() bool {
 		for path, seen := range r.visited {

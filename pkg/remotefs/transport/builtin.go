@@ -179,27 +179,26 @@ func startService(client *ssh.Client, command string, hangUp func()) (*Stream, e
 		}
 		return stderr.noService()
 	}
-	return &Stream{Reader: channel, Writer: channel, close: hangUp, run: runner(client), explain: explain}, nil
+	return &Stream{Reader: channel, Writer: channel, Shared: true, close: hangUp, run: runner(client), explain: explain}, nil
 }
 
-func runner(client *ssh.Client) func(context.Context, string, io.Reader, io.Writer) error {
-	return func(ctx context.Context, command string, stdin io.Reader, stdout io.Writer) error {
-		ended := make(chan error, 1)
-		go func() { // the library's waits cannot be cancelled
-			session, err := client.NewSession()
-			if err == nil {
-				defer session.Close()
-				defer context.AfterFunc(ctx, func() { _ = session.Close() })()
-				session.Stdin, session.Stdout = stdin, stdout
-				err = session.Run(command)
-			}
-			ended <- err
-		}()
-		select {
-		case err := <-ended:
+func runner(client *ssh.Client) func(context.Context, string, string, io.Writer) error {
+	return func(ctx context.Context, command, input string, stdout io.Writer) error {
+		session, err := client.NewSession()
+		if err != nil {
 			return err
-		case <-ctx.Done():
-			return ctx.Err()
 		}
+		defer session.Close()
+		defer context.AfterFunc(ctx, func() { _ = session.Close() })()
+		session.Stdout = stdout
+		stdin, err := session.StdinPipe()
+		if err != nil {
+			return err
+		}
+		if err := session.Start(command); err != nil {
+			return err
+		}
+		_, _ = io.WriteString(stdin, input) // the command may have ended already
+		return session.Wait()
 	}
 }

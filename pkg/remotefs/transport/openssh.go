@@ -2,10 +2,12 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -16,15 +18,15 @@ const exitGrace = 300 * time.Millisecond
 
 // sshArguments keeps the user's way to the host, and turns off what a config
 // sets up for interactive logins and tunnels. Host key checking is left as configured.
-func sshArguments(target Target, recent []string, command string) []string {
+func sshArguments(target Target, options []string, command string) []string {
 	args := []string{
 		"-T", "-a", "-x", "-oBatchMode=yes", "-oLogLevel=ERROR", "-oClearAllForwardings=yes",
-		"-oPermitLocalCommand=no", "-oRemoteCommand=none", "-oControlMaster=no",
+		"-oPermitLocalCommand=no", "-oRemoteCommand=none",
 	}
 	if command == "" {
 		args, command = append(args, "-s"), "sftp" // before SessionType, whose first value holds
 	}
-	args = append(args, recent...)
+	args = append(args, options...)
 	if target.Config != "" {
 		args = append(args, "-F", target.Config)
 	}
@@ -56,25 +58,36 @@ func sshCommand(life context.Context, program string, args []string) *exec.Cmd {
 	return cmd
 }
 
+func startPiped(cmd *exec.Cmd) (stdin io.WriteCloser, stdout io.ReadCloser, err error) {
+	if stdin, err = cmd.StdinPipe(); err != nil {
+		return nil, nil, err
+	}
+	if stdout, err = cmd.StdoutPipe(); err != nil {
+		return nil, nil, err
+	}
+	return stdin, stdout, cmd.Start()
+}
+
 func startOpenSSH(ctx context.Context, program string, target Target, command string) (*Stream, error) {
-	recent := recentOptions(ctx, program)
-	run := func(ctx context.Context, command string, stdin io.Reader, stdout io.Writer) error {
-		cmd := sshCommand(ctx, program, sshArguments(target, recent, command))
-		cmd.Stdin, cmd.Stdout = stdin, stdout
-		return cmd.Run()
+	recent, sharing := recentOptions(ctx, program), planSharing(ctx, program, target)
+	run := func(ctx context.Context, command, input string, output io.Writer) error {
+		cmd := sshCommand(ctx, program, sshArguments(target, slices.Concat(recent, sharing.later), command))
+		stdin, stdout, err := startPiped(cmd)
+		if err != nil {
+			return err
+		}
+		// A ControlMaster holds the other ends, so killing ssh would not close them.
+		defer context.AfterFunc(ctx, func() { _, _ = stdin.Close(), stdout.Close() })()
+		_, _ = io.WriteString(stdin, input) // the command may have ended already
+		_, err = io.Copy(output, stdout)
+		return errors.Join(err, cmd.Wait())
 	}
 	var stderr tail
-	cmd := sshCommand(context.WithoutCancel(ctx), program, sshArguments(target, recent, command))
+	cmd := sshCommand(context.WithoutCancel(ctx), program, sshArguments(target, slices.Concat(recent, sharing.first), command))
 	cmd.Stderr = &stderr
-	stdin, err := cmd.StdinPipe()
+	stdin, stdout, err := startPiped(cmd)
 	if err != nil {
-		return nil, err
-	}
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := cmd.Start(); err != nil {
+		sharing.end()
 		return nil, fmt.Errorf("cannot start ssh: %w", err)
 	}
 	wait := sync.OnceFunc(func() { _ = cmd.Wait() }) // which also closes stdout
@@ -82,6 +95,7 @@ func startOpenSSH(ctx context.Context, program string, target Target, command st
 		defer time.AfterFunc(grace, func() { kill(cmd.Process) }).Stop()
 		_ = stdin.Close()
 		wait()
+		sharing.end()
 	}
 	explain := func() error {
 		stop(lastWords)
@@ -90,7 +104,7 @@ func startOpenSSH(ctx context.Context, program string, target Target, command st
 		}
 		return explainSSH(target.Alias, cmd.ProcessState.ExitCode(), &stderr)
 	}
-	return &Stream{Reader: stdout, Writer: stdin, close: func() { stop(exitGrace) }, run: run, explain: explain}, nil
+	return &Stream{Reader: stdout, Writer: stdin, Shared: sharing.possible, close: func() { stop(exitGrace) }, run: run, explain: explain}, nil
 }
 
 // sshMessages are OpenSSH's own words, which no locale changes. The first

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"strings"
 	"time"
 
 	"dsh-safe-workbench/pkg/remotefs/sshconfig"
@@ -36,8 +35,11 @@ type Stream struct {
 	io.Reader
 	io.Writer
 
+	// Shared is set if a command costs no second login.
+	Shared bool
+
 	close func()
-	run   func(ctx context.Context, command string, stdin io.Reader, stdout io.Writer) error
+	run   func(ctx context.Context, command, input string, stdout io.Writer) error
 	// explain closes a stream that failed to greet, and says why. It returns
 	// errNoService if the host was reached but ran no SFTP server.
 	explain func() error
@@ -49,14 +51,17 @@ func (s *Stream) Close() error {
 	return nil
 }
 
-// Run runs a command on the stream's host, and returns the last few kilobytes
-// of its output. OpenSSH logs in again for it, unless a ControlMaster is running.
-func (s *Stream) Run(ctx context.Context, command, input string) ([]byte, error) {
-	var output tail
-	if err := s.run(ctx, command, strings.NewReader(input), &output); err != nil {
-		return nil, err
-	}
-	return output.text, nil
+// Start runs a command on the stream's host, and returns its output, which
+// just ends if the command cannot run. The command's standard input has input,
+// and stays open until ctx ends, as it must in the end.
+func (s *Stream) Start(ctx context.Context, command, input string) io.Reader {
+	output, stdout := io.Pipe()
+	context.AfterFunc(ctx, func() { _ = stdout.CloseWithError(ctx.Err()) })
+	go func() {
+		_ = s.run(ctx, command, input, stdout) // callers judge by the output
+		_ = stdout.CloseWithError(ctx.Err())
+	}()
+	return output
 }
 
 // lastWords is how long a failing connection gets to say why.

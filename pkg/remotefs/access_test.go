@@ -1,0 +1,168 @@
+//go:build unix
+
+package remotefs_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/sshd"
+	"dsh-safe-workbench/pkg/remotefs"
+)
+
+// sh runs a script in the test's directory, and returns its output.
+func (h *host) sh(script string) string {
+	h.Helper()
+	testrig.Need(h, "setfacl")
+	testrig.Need(h, "setfattr")
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = h.dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		h.Fatalf("%s: %v: %s", script, err, output)
+	}
+	return string(output)
+}
+
+func (h *host) accessTo(name string) string {
+	return h.sh(fmt.Sprintf("stat -c '%%a %%u %%g %%h' %[1]s; getfacl -n %[1]s; getfattr -d %[1]s", name))
+}
+
+// renews edits "old" to "newer", and returns why that was done in place.
+func (h *host) renews(name string) string {
+	h.Helper()
+	stored := false
+	edited, err := h.pool.Edit(h.Context(), "", h.remote(name), remotefs.Edit{Old: "old", New: "newer"},
+		func(_ context.Context, c remotefs.Change, apply func() error) error {
+			stored = string(c.Before.Data) == "old" && h.get(name) == "old"
+			return apply()
+		})
+	h.must(err)
+	if h.holds(name, "newer"); !stored {
+		h.Error("the journal did not get the old content first")
+	}
+	return edited.InPlace
+}
+
+func (h *host) editsAtomically(name string) {
+	h.Helper()
+	before := h.stat(name)
+	if why := h.renews(name); why != "" || os.SameFile(before, h.stat(name)) {
+		h.Errorf("%s was written in place: %s", name, why)
+	}
+}
+
+func TestAnEditAndItsRejectKeepWhoMayDoWhat(t *testing.T) {
+	eachKindOfHost(t, func(h *host, _ bool) {
+		for name, setUp := range map[string]string{
+			"granted":     "chmod 600 granted; setfacl -m u:4321:rw granted",
+			"denied":      "setfacl -m u:4321:- denied",
+			"labelled":    "setfattr -n user.origin -v mine labelled",
+			"linked":      "ln linked other",
+			"inherit/not": "chmod 640 inherit/not; setfacl -d -m u:4321:rw inherit",
+		} {
+			h.put(name, "old")
+			h.sh(setUp)
+			want := h.accessTo(name)
+			inPlace := h.renews(name)
+			hasGNUTools := !strings.Contains(h.Name(), "box") && !strings.Contains(h.Name(), "Box") && !strings.Contains(h.Name(), "SFTP")
+			if got := h.accessTo(name); got != want || (inPlace == "") != (hasGNUTools && name != "linked") {
+				h.Errorf("%s (%s) went from\n%s\nto\n%s", name, inPlace, want, got)
+			}
+			if name == "linked" {
+				h.holds("other", "newer")
+			}
+			h.must(h.pool.Swap(h.Context(), h.remote(name), &remotefs.Content{Data: []byte("newer")}, &remotefs.Content{Data: []byte("old")}))
+			if h.holds(name, "old"); h.accessTo(name) != want {
+				h.Errorf("after the reject, %s has\n%s", name, h.accessTo(name))
+			}
+		}
+		if left := h.drafts(); len(left) > 0 {
+			h.Errorf("left behind: %v", left)
+		}
+	})
+}
+
+func TestAFileThatCannotBeReplacedIsWrittenInPlace(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can set up another user's file")
+	}
+	h := builtinHost(t, sshd.Options{Unprivileged: true})
+	for name, c := range map[string]struct{ setUp, why string }{
+		"locked/f":  {"chown 65534 locked/f", "directory is not writable"},
+		"roots":     {"chmod 666 roots", "owner"},
+		"sticky/f":  {"chmod 1777 sticky; chmod 666 sticky/f", "owner"},
+		"group":     {"chown 65534:4321 group; chmod 640 group", "owner and group"},
+		"read-only": {"chown 65534:65534 read-only; chmod 444 read-only; ln read-only other", "hard links"},
+		"setuid":    {"chown 65534:65534 setuid; chmod 4755 setuid; ln setuid another", "hard links"},
+	} {
+		h.put(name, "old")
+		h.sh(c.setUp)
+		want := h.accessTo(name)
+		if testrig.Contains(t, h.renews(name), c.why); h.accessTo(name) != want {
+			t.Errorf("%s went from\n%s\nto\n%s", name, want, h.accessTo(name))
+		}
+	}
+	h.put("forbidden", "old")
+	h.fails(h.edit("forbidden", "old", "new"), os.ErrPermission, "nothing was changed")
+	if h.holds("forbidden", "old"); len(h.drafts()) > 0 {
+		t.Errorf("left behind: %v", h.drafts())
+	}
+}
+
+func TestAServerWithoutAtomicRenameIsWrittenInPlace(t *testing.T) {
+	h := restricted(t, "posix-rename")
+	h.put("f", "old")
+	testrig.Contains(t, h.renews("f"), "cannot replace")
+}
+
+func TestWritingInPlaceMakesTheSameChecks(t *testing.T) {
+	h := builtinHost(t, sshd.Options{Directives: []string{sftpOnly}})
+	for index, check := range []func(*host){refusesStaleEdits, noticesChangeDuringEdit, swaps, fillsAnEmptyFile, servesFiftyAtOnce} {
+		h.dir = fmt.Sprint(h.server.Home, "/", index)
+		h.must(os.Mkdir(h.dir, 0o755))
+		check(h)
+	}
+}
+
+func TestAWriteInPlaceThatFailsIsTakenBack(t *testing.T) {
+	// The limit on a file's size acts as a full disk would.
+	h := builtinHost(t, sshd.Options{Directives: []string{
+		`ForceCommand trap '' XFSZ; ulimit -f 100; exec /usr/lib/openssh/sftp-server -P posix-rename`,
+	}})
+	h.put("f", "a old z")
+	h.fails(h.edit("f", "old", strings.Repeat("new", 100_000)), nil, "nothing was changed")
+	h.holds("f", "a old z")
+}
+
+func TestACutDuringAWriteInPlaceIsReportedTruly(t *testing.T) {
+	h := builtinHost(t, sshd.Options{Directives: []string{sftpOnly}})
+	before := "start" + strings.Repeat(numbered(10), 1000)
+	h.put("f", before)
+	partial := 0
+	for bytes, err := 1, errors.ErrUnsupported; err != nil; bytes += 20_000 {
+		name := fmt.Sprint(bytes)
+		h.put(name, before)
+		h.must(h.edit("f", "start", "start.")) // shows that the host runs no commands
+		err = h.editWith(name, "start", "", meddling(func() { h.server.Relay.CutAfter(bytes) }))
+		h.server.Relay.CutAfter(0)
+		switch {
+		case err == nil:
+			h.holds(name, before[5:])
+		case errors.Is(err, remotefs.ErrOutcomeUnknown):
+			h.fails(err, nil, "may be partly changed")
+			partial++
+		default:
+			h.holds(name, before)
+		}
+	}
+	if partial == 0 {
+		t.Error("no cut fell on the write")
+	}
+}

@@ -1,0 +1,80 @@
+package remotefs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"dsh-safe-workbench/pkg/remotefs/sshconfig"
+	"dsh-safe-workbench/pkg/remotefs/transport"
+)
+
+// Hosts lists the aliases in the ssh configuration, without connecting.
+func (p *Pool) Hosts(ctx context.Context) ([]sshconfig.Entry, error) {
+	settings, err := p.settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return sshconfig.List(settings.ConfigPath())
+}
+
+// WithAliases adds the configured aliases to the error of a call that named no host.
+func (p *Pool) WithAliases(ctx context.Context, err error) error {
+	return p.suggestAliases(ctx, "", err)
+}
+
+// suggestAliases leaves err alone if the alias that was tried is one of them.
+func (p *Pool) suggestAliases(ctx context.Context, tried string, err error) error {
+	const maxShown = 100
+	settings, settingsErr := p.settings(ctx)
+	aliases, listErr := sshconfig.Aliases(settings.ConfigPath())
+	switch {
+	case settingsErr != nil || listErr != nil || slices.Contains(aliases, tried):
+		return err
+	case len(aliases) == 0:
+		return fmt.Errorf("%w. The ssh configuration has no aliases", err)
+	case len(aliases) > maxShown:
+		aliases = append(aliases[:maxShown], fmt.Sprintf("and %d more, which `dsh-plugin remote hosts` lists", len(aliases)-maxShown))
+	}
+	return fmt.Errorf("%w. The configured aliases are: %s", err, strings.Join(aliases, ", "))
+}
+
+// A Diagnosis is what works on a host.
+type Diagnosis struct {
+	Client      string `json:"client"` // the path of ssh, or "builtin"
+	Home        string `json:"home"`
+	LoginMS     int64  `json:"loginMs"`
+	RoundTripMS int64  `json:"roundTripMs"`
+	Commands    bool   `json:"commands"`    // searching and seeking happen on the host
+	Shared      bool   `json:"shared"`      // a command costs no second login
+	AtomicEdits bool   `json:"atomicEdits"` // as a rule; otherwise every edit is made in place
+}
+
+// Diagnose logs in to a host, changes nothing, and says what works or why nothing does.
+func (p *Pool) Diagnose(ctx context.Context, alias string) (d Diagnosis, err error) {
+	if strings.Contains(alias, "/") || strings.HasSuffix(alias, ":") || strings.Contains(alias, ":~") {
+		return d, errors.New("give the alias alone, without a colon or a path")
+	}
+	err = p.run(ctx, alias+":~", func(c *call) (err error) {
+		start := time.Now()
+		if d.Home, err = c.client.Getwd(); err != nil {
+			return err
+		}
+		d.LoginMS, d.RoundTripMS = c.login.Milliseconds(), time.Since(start).Milliseconds()
+		program, _ := transport.Program(c.target.Client) // it has just been used
+		d.Client, d.Shared = cmp.Or(program, transport.Builtin), c.stream.Shared
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		// Given no file, the script only checks the host's tools.
+		if output, ok := c.runScript(ctx, "attributes", d.Home, "", ""); ok {
+			answer, _ := readRecord(output, '\n')
+			d.Commands, d.AtomicEdits = true, string(answer) != "tools" && c.canReplace()
+		}
+		return nil
+	})
+	return d, err
+}

@@ -1,0 +1,104 @@
+package remotefs
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/pkg/sftp"
+)
+
+// A partialWrite is a write in place that could be neither finished nor taken back.
+type partialWrite struct{ cause string }
+
+func (e *partialWrite) Unwrap() error { return ErrOutcomeUnknown }
+
+func (e *partialWrite) Error() string {
+	return e.cause + " while the file was being written in place, so it may be partly changed; " +
+		"read it, and tell the user that review holds its earlier content"
+}
+
+// overwrite changes a file in place. That keeps all there is to know about the
+// file, but is not atomic, so the journal has stored the old content by now.
+func (c *call) overwrite(ctx context.Context, old *file, change Change) error {
+	handle, err := c.openToWrite(old)
+	if err != nil {
+		return fmt.Errorf("cannot open it for writing, so nothing was changed: %w", changedIfGone(explain(err)))
+	}
+	current := &file{handle: handle, info: old.info, size: old.size}
+	defer current.close()
+	before, after := change.Before, change.After
+	if err := c.checkUnchanged(ctx, old.realPath, current, before.Data); err != nil {
+		return err
+	}
+	c.mustFinish.Store(true)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	c.wrote = true
+	if err = c.patch(handle, before.Data, after.Data); err == nil && needsChmod(change) {
+		// Only its owner may put back the setuid bit that writing has cleared.
+		if failure := handle.Chmod(after.Mode); after.Mode != before.Mode {
+			err = failure
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	if isLost(err) {
+		return &partialWrite{"the connection was lost"}
+	}
+	_ = c.patch(handle, after.Data, before.Data) // the reading below tells whether it worked
+	if now, readErr := current.readAll(context.WithoutCancel(ctx)); readErr != nil || !bytes.Equal(now, before.Data) {
+		return &partialWrite{fmt.Sprintf("writing failed (%v)", explain(err))}
+	}
+	return fmt.Errorf("writing failed, so nothing was changed: %w", explain(err))
+}
+
+// openToWrite also opens a read-only file for its owner, who could replace it by a rename too.
+func (c *call) openToWrite(f *file) (*sftp.File, error) {
+	const ownerWrite = 0o200
+	handle, err := c.client.OpenFile(f.realPath, os.O_RDWR)
+	mode := f.info.Mode() & modeBits
+	if !errors.Is(err, fs.ErrPermission) || mode&ownerWrite != 0 {
+		return handle, err
+	}
+	// The mode may have been changed since, and must not be put back to an older one.
+	if now, statErr := f.handle.Stat(); statErr != nil || now.Mode() != f.info.Mode() {
+		return nil, cmp.Or(statErr, ErrChanged)
+	}
+	if f.handle.Chmod(mode|ownerWrite) != nil {
+		return nil, err
+	}
+	handle, err = c.client.OpenFile(f.realPath, os.O_RDWR)
+	if restoreErr := f.handle.Chmod(mode); err == nil && restoreErr != nil {
+		_ = handle.Close()
+		return nil, restoreErr
+	}
+	return handle, err
+}
+
+// patch writes only the span that differs, which for most edits is one request.
+func (c *call) patch(handle *sftp.File, from, to []byte) (err error) {
+	start, end := 0, len(to)
+	for start < min(len(from), len(to)) && from[start] == to[start] {
+		start++
+	}
+	for len(from) == len(to) && end > start && from[end-1] == to[end-1] {
+		end--
+	}
+	if start < end {
+		_, err = handle.WriteAt(to[start:end], int64(start))
+	}
+	if err == nil && len(to) < len(from) {
+		err = handle.Truncate(int64(len(to)))
+	}
+	if err == nil && c.canSync() {
+		err = handle.Sync()
+	}
+	return err
+}
