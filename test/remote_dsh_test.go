@@ -54,6 +54,8 @@ func TestRemoteToolsAnswerAsDSHsOwn(t *testing.T) {
 		{"edit", "plain.go", model.Args{"old_string": "a() {}", "new_string": "b() {\n\t$&\n}"}},
 		{"edit", "plain.go", model.Args{"old_string": "absent", "new_string": ""}},
 		{"edit", "plain.go", model.Args{"old_string": "a", "new_string": "a"}},
+		{"edit", "plain.go", model.Args{"old_string": "", "new_string": "a"}},
+		{"write", "empty", model.Args{"content": "filled\n"}},
 		{"edit", "crlf.txt", model.Args{"old_string": "二\n", "new_string": "2\n3\n", "replace_all": true}},
 		{"write", "new/file.txt", model.Args{"content": "x\n"}},
 		{"edit", "new/file.txt", model.Args{"old_string": "x", "new_string": "y"}},

@@ -39,7 +39,7 @@ func TestRemoteToolsFromTheCommandLine(t *testing.T) {
 func TestRemoteFailuresCarryDSHCodes(t *testing.T) {
 	t.Parallel()
 	u, server := remoteUser(t)
-	for name, content := range map[string]string{"twice": "a\nb\na\n", "stale": "a", "gbk": "\xc4\xe3"} {
+	for name, content := range map[string]string{"twice": "a\nb\na\n", "stale": "a", "utf16": "\xff\xfea\x00"} {
 		u.Write(server.Home+"/"+name, content)
 	}
 	plugin := u.Serve()
@@ -53,8 +53,8 @@ func TestRemoteFailuresCarryDSHCodes(t *testing.T) {
 		code, words     string
 	}{
 		{"read", "box:~/missing", "", "", "FS_NOT_FOUND", `cannot read "box:~/missing": not found`},
-		{"read", "box:~", "", "", "FS_NOT_REGULAR_FILE", "not a regular file (it is a directory)"},
-		{"read", "box:~/gbk", "", session.ReadOnly, "FS_NOT_TEXT", "invalid UTF-8 text (at line 1"},
+		{"edit", "box:~", "a", "", "FS_NOT_REGULAR_FILE", "not a regular file (it is a directory)"},
+		{"read", "box:~/utf16", "", session.ReadOnly, "FS_NOT_TEXT", "invalid UTF-8 text (it is UTF-16"},
 		{"read", `C:\notes.txt`, "", "", "", "local Windows path"},
 		{"read", " ", "", "", "", "file_path must be a non-empty string"},
 		{"edit", "box:~/twice", "a", "", "FS_AMBIGUOUS_EDIT", "set replace_all to true (see lines 1, 3)"},

@@ -9,7 +9,8 @@
 // of 100 ms. Round trips are the slope between that and 300 ms, which leaves
 // out the time spent computing. Our connection and the ControlMaster are
 // already open, except in the row that says otherwise. Edits include their
-// record in review.
+// record in review. The rows on finding things take a path that is new to the
+// plugin in every round, so that nothing it remembers helps it.
 package main
 
 import (
@@ -66,6 +67,7 @@ func run(sshClient string) {
 	r.onLargeFiles()
 	measure.Title("Remote files, " + sshClient + " client, 100 ms round trip")
 	r.overDelay()
+	r.finding()
 }
 
 func (r *rig) onLoopback() {
@@ -85,10 +87,12 @@ func (r *rig) onLoopback() {
 	measure.Note("10 KB edit", measure.Format(measure.Repeat(loopbackRounds, func() { r.edit(sshd.Direct, file) }).Median()), "")
 }
 
-// newLog returns a file of 4 GB that starts with 128 MB of text.
+// newLog returns a file of 4 GB that starts with 128 MB of text, and ends with 1 MB.
 func (r *rig) newLog() string {
 	log := r.newFile(128 << 20)
-	measure.Check(os.Truncate(log, 4<<30))
+	file := measure.Must(os.OpenFile(log, os.O_WRONLY, 0))
+	measure.Must(file.WriteAt(r.text(1<<20), 4<<30))
+	measure.Check(file.Close())
 	return log
 }
 
@@ -132,7 +136,6 @@ func (r *rig) overDelay() {
 			fmt.Sprintf("at most %.0f trips", step.most), math.Round(trips) <= step.most)
 	}
 	took, trips := r.trips(func() { r.ssh(sshd.Relayed, false, "base64 "+known) })
-	r.page("Page at line 1,000,000 of a 4 GB log", sshd.Relayed, r.newLog(), farLine)
 	measure.Note("For comparison, ssh per call", "", fmt.Sprintf("%s, %.1f", measure.Format(took), trips))
 }
 
@@ -146,8 +149,8 @@ func (r *rig) trips(run func()) (time.Duration, float64) {
 	return quick, float64(slow-quick) / float64(2*roundTrip)
 }
 
-// newFile writes lines of words, the first of which edit can change.
-func (r *rig) newFile(size int) string {
+// text returns lines of words, the first of which edit can change.
+func (r *rig) text(size int) []byte {
 	r.made++
 	words := strings.Fields(`func return if err != nil { } := "text" value index, <-done // 配置 for range`)
 	random := rand.New(rand.NewPCG(uint64(r.made), 0))
@@ -158,8 +161,17 @@ func (r *rig) newFile(size int) string {
 		}
 		text = append(text, '\n')
 	}
-	path := filepath.Join(r.host.Home, fmt.Sprint("file", r.made))
-	measure.Check(os.WriteFile(path, text, 0o644))
+	return text
+}
+
+func (r *rig) newPath() string {
+	r.made++
+	return filepath.Join(r.host.Home, fmt.Sprint("file", r.made))
+}
+
+func (r *rig) newFile(size int) string {
+	path := r.newPath()
+	measure.Check(os.WriteFile(path, r.text(size), 0o644))
 	return path
 }
 

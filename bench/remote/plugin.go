@@ -26,12 +26,16 @@ func startPlugin(cmd *exec.Cmd) *plugin {
 	return p
 }
 
-func (p *plugin) call(tool string, args object) {
+// call fails unless the reply has all that is wanted.
+func (p *plugin) call(tool string, args object, wanted ...string) {
 	request := object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": object{"name": tool, "arguments": args}}
 	measure.Check(json.NewEncoder(p.input).Encode(request))
 	// Only a call that succeeded has a value.
-	if reply := measure.Must(p.replies.ReadSlice('\n')); !bytes.Contains(reply, []byte(`"structuredContent":{`)) {
-		measure.Check(fmt.Errorf("%s failed: %s", tool, reply))
+	reply := measure.Must(p.replies.ReadSlice('\n'))
+	for _, text := range append(wanted, `"structuredContent":{`) {
+		if !bytes.Contains(reply, []byte(text)) {
+			measure.Check(fmt.Errorf("%s gave no %s: %.2000s", tool, text, reply))
+		}
 	}
 }
 
