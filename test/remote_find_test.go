@@ -113,12 +113,17 @@ func TestARemoteWriteInPlaceIsAnnouncedAndCanBeRejected(t *testing.T) {
 	testrig.Contains(t, u.Run("call", "edit_remote", edit), "not atomic", "hard links")
 	u.Run("review", "reject", "--all")
 
+	plugin := u.Serve()
+	_, err := plugin.Tool(u.Session("s"), "read_remote", client.Object{"file_path": "relayed:~/f"})
+	testrig.Check(t, err)
+	server.Relay.SetDown(true)
 	server.Relay.CutAfter(len(text) * 3 / 2) // the draft, and half of the file
-	u.Fails("may be partly changed", "call", "edit_remote", edit)
-	if got := u.Read(file); got == text || got == text[6:] {
-		t.Fatal("the cut did not fall on the write")
-	}
-	u.Run("review", "reject", "--all", "--uncertain", "--force")
+	result, err := plugin.Tool(u.Session("s"), "edit_remote", client.Object{"file_path": "relayed:~/f", "old_string": "start\n", "new_string": ""})
+	testrig.Check(t, err)
+	testrig.Contains(t, result.Text(), "may be partly changed")
+	server.Relay.SetDown(false)
+	testrig.Eventually(t, "the file is torn", func() bool { return u.Read(file) != text && u.Read(file) != text[6:] })
+	u.Run("review", "reject", "--all", "--uncertain")
 	if u.Read(server.Home+"/other") != text {
 		t.Error("the old text is not back")
 	}

@@ -141,28 +141,63 @@ func TestAWriteInPlaceThatFailsIsTakenBack(t *testing.T) {
 	h.holds("f", "a old z")
 }
 
-func TestACutDuringAWriteInPlaceIsReportedTruly(t *testing.T) {
+// cutInPlace makes an edit in place ever later cut short, until one is not.
+// Each is judged once the network is back.
+func cutInPlace(t *testing.T, staysDown bool, judge func(h *host, name, before, after string, err error)) {
 	h := builtinHost(t, sshd.Options{Directives: []string{sftpOnly}})
 	before := "start" + strings.Repeat(numbered(10), 1000)
-	h.put("f", before)
-	partial := 0
-	for bytes, err := 1, errors.ErrUnsupported; err != nil; bytes += 20_000 {
-		name := fmt.Sprint(bytes)
-		h.put(name, before)
-		h.must(h.edit("f", "start", "start.")) // shows that the host runs no commands
-		err = h.editWith(name, "start", "", meddling(func() { h.server.Relay.CutAfter(bytes) }))
-		h.server.Relay.CutAfter(0)
-		switch {
-		case err == nil:
-			h.holds(name, before[5:])
-		case errors.Is(err, remotefs.ErrOutcomeUnknown):
-			h.fails(err, nil, "may be partly changed")
-			partial++
-		default:
-			h.holds(name, before)
+	for _, to := range []string{"", strings.Repeat("longer", 20_000)} {
+		for bytes := 1; bytes < len(before)+len(to)+15_000; bytes += 15_000 {
+			name := fmt.Sprint(len(to), "-", bytes)
+			h.must(errorOf(h.pool.Diagnose(t.Context(), h.alias))) // learns that the host runs no commands
+			h.put(name, before)
+			err := h.editWith(name, "start", to, meddling(func() {
+				h.server.Relay.SetDown(staysDown)
+				h.server.Relay.CutAfter(bytes)
+			}))
+			h.server.Relay.CutAfter(0)
+			h.server.Relay.SetDown(false)
+			judge(h, name, before, to+before[5:], err)
 		}
 	}
-	if partial == 0 {
-		t.Error("no cut fell on the write")
+	if notes, _ := os.ReadDir(h.pendingDir); len(notes) > 0 {
+		t.Errorf("left behind: %v", notes)
+	}
+}
+
+func TestAWriteInPlaceIsFinishedOverANewConnection(t *testing.T) {
+	cutInPlace(t, false, func(h *host, name, before, after string, err error) {
+		if err == nil {
+			h.holds(name, after)
+		} else {
+			h.fails(err, remotefs.ErrConnectionLost)
+			h.holds(name, before)
+		}
+	})
+}
+
+func TestATornFileIsMendedByTheNextProcessUnlessSomeoneHasChangedIt(t *testing.T) {
+	torn := 0
+	cutInPlace(t, true, func(h *host, name, before, after string, err error) {
+		if err != nil {
+			h.awaitHangUp()
+			testrig.Eventually(h, "the server has ended", func() bool { return !isInUse(h.local(name), "fd/*") })
+		}
+		want := h.get(name)
+		if want != before && want != after {
+			h.fails(err, remotefs.ErrOutcomeUnknown, "may be partly changed")
+			if torn++; torn%3 == 0 {
+				want = "mine" + want[4:]
+				h.put(name, want)
+			} else {
+				want = after
+			}
+		}
+		next := h.inNewProcess().pool
+		h.must(errors.Join(errorOf(next.Snapshot(h.Context(), h.remote(name))), next.Close()))
+		h.holds(name, want)
+	})
+	if torn < 3 {
+		t.Errorf("%d cuts fell on a write", torn)
 	}
 }

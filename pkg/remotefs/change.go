@@ -35,10 +35,14 @@ type Journal func(ctx context.Context, change Change, apply func() error) error
 func NoJournal(_ context.Context, _ Change, apply func() error) error { return apply() }
 
 // Snapshot returns a whole file, or nil if there is none. Given a Change's
-// Path, it first sees to it that no earlier write can still take effect there.
+// Path, it first sees to it that no earlier write is half made, or can
+// still take effect there.
 func (p *Pool) Snapshot(ctx context.Context, path string) (content *Content, err error) {
 	err = p.run(ctx, path, func(c *call) error {
 		if err := c.revokeDrafts(c.addr.path); err != nil {
+			return err
+		}
+		if _, err := c.mend(ctx, c.addr.path, false); err != nil {
 			return err
 		}
 		f, err := c.open()

@@ -17,9 +17,10 @@ import (
 // complete. Whoever makes one calls discard.
 type draft struct {
 	*call
-	path   string
-	handle *sftp.File
-	placed bool // it has been renamed, so there is nothing to remove
+	path      string
+	handle    *sftp.File
+	placed    bool // it has been renamed, so there is nothing to remove
+	discarded bool
 }
 
 // newDraft creates a draft in dir: for its owner's eyes only, or else with the
@@ -69,7 +70,10 @@ func (d *draft) close() error {
 }
 
 func (d *draft) discard() {
-	if d.placed {
+	if d.discarded {
+		return
+	}
+	if d.discarded = true; d.placed {
 		d.pool.dropNote(d.path)
 		go func() { _ = d.close() }()
 		return

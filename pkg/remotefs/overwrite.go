@@ -19,7 +19,7 @@ func (e *partialWrite) Unwrap() error { return ErrOutcomeUnknown }
 
 func (e *partialWrite) Error() string {
 	return e.cause + " while the file was being written in place, so it may be partly changed; " +
-		"read it, and tell the user that review holds its earlier content"
+		"tell the user, for whom review holds its earlier content, and read it before trying again"
 }
 
 // overwrite changes a file in place. That keeps all there is to know about the
@@ -39,6 +39,9 @@ func (c *call) overwrite(ctx context.Context, old *file, change Change) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if err := c.pool.noteWrite(change); err != nil {
+		return fmt.Errorf("cannot note the change on this machine, so nothing was changed: %w", err)
+	}
 	c.wrote = true
 	if err = c.patch(handle, before.Data, after.Data); err == nil && needsChmod(change) {
 		// Only its owner may put back the setuid bit that writing has cleared.
@@ -46,11 +49,12 @@ func (c *call) overwrite(ctx context.Context, old *file, change Change) error {
 			err = failure
 		}
 	}
+	if isLost(err) {
+		return c.finishAnew(ctx, change, old.realPath)
+	}
+	defer c.pool.dropWriteNote(change.Path)
 	if err == nil {
 		return nil
-	}
-	if isLost(err) {
-		return &partialWrite{"the connection was lost"}
 	}
 	_ = c.patch(handle, after.Data, before.Data) // the reading below tells whether it worked
 	if now, readErr := current.readAll(context.WithoutCancel(ctx)); readErr != nil || !bytes.Equal(now, before.Data) {
@@ -82,15 +86,20 @@ func (c *call) openToWrite(f *file) (*sftp.File, error) {
 	return handle, err
 }
 
-// patch writes only the span that differs, which for most edits is one request.
-func (c *call) patch(handle *sftp.File, from, to []byte) (err error) {
-	start, end := 0, len(to)
+// differingSpan returns the part of to that must be written over from.
+func differingSpan(from, to []byte) (start, end int) {
 	for start < min(len(from), len(to)) && from[start] == to[start] {
 		start++
 	}
-	for len(from) == len(to) && end > start && from[end-1] == to[end-1] {
+	for end = len(to); len(from) == len(to) && end > start && from[end-1] == to[end-1]; {
 		end--
 	}
+	return start, end
+}
+
+// patch writes only what differs, which for most edits is one request.
+func (c *call) patch(handle *sftp.File, from, to []byte) (err error) {
+	start, end := differingSpan(from, to)
 	if start < end {
 		_, err = handle.WriteAt(to[start:end], int64(start))
 	}

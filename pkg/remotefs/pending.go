@@ -34,6 +34,9 @@ func (d *draft) commit(ctx context.Context, journal Journal, change Change, plac
 func (c *call) revokeDrafts(realPath string) error {
 	notes, _ := os.ReadDir(c.pool.pendingDir) // there is no folder before the first write
 	for _, note := range notes {
+		if path.Ext(note.Name()) != ".tmp" {
+			continue
+		}
 		if target, _ := os.ReadFile(c.pool.noteOf(note.Name())); string(target) != c.addr.at(realPath) {
 			continue
 		}

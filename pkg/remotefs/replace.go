@@ -30,6 +30,9 @@ func (c *call) replace(ctx context.Context, journal Journal, revise func(*file, 
 		return "", "", err
 	}
 	defer f.close()
+	if mended, err := c.mend(ctx, f.realPath, false); mended || err != nil {
+		return "", "", cmp.Or(err, ErrChanged)
+	}
 
 	drafting := begin(func() (*draft, error) { return c.draftFor(f) })
 	before, err := f.content(ctx)
@@ -67,6 +70,7 @@ func (c *call) replace(ctx context.Context, journal Journal, revise func(*file, 
 			if !errors.As(err, &inPlace) {
 				return err
 			}
+			d.discard() // the file may need its room
 		}
 		return c.overwrite(ctx, f, change)
 	}

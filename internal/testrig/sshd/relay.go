@@ -19,6 +19,7 @@ type Relay struct {
 	fuse     int  // bytes that may still reach the server; 0 means any number
 	holding  bool // the fuse ends in a hold, not in a cut
 	held     *link
+	down     bool
 	accepted int
 	received int
 	links    map[*link]bool
@@ -98,6 +99,13 @@ func (r *Relay) Deliver() {
 	}
 }
 
+// SetDown makes new connections fail at once, or work again.
+func (r *Relay) SetDown(down bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.down = down
+}
+
 // Cut breaks the open connections.
 func (r *Relay) Cut() { r.each((*link).close) }
 
@@ -138,6 +146,13 @@ func (l *link) close() {
 }
 
 func (r *Relay) serve(client net.Conn, target string) {
+	r.mu.Lock()
+	down := r.down
+	r.mu.Unlock()
+	if down {
+		_ = client.Close()
+		return
+	}
 	server, err := net.Dial("tcp", target)
 	if err != nil {
 		_ = client.Close()
