@@ -21,7 +21,7 @@ func FuzzDirectoryReply(f *testing.F) {
 }
 
 func FuzzSearchOutput(f *testing.F) {
-	f.Add("./a:1:text\n/./b:c\x002:text\n!error\n=\n", "t", "*.{a,b}")
+	f.Add("./a:1:text\n/./b:c\x002:text\n?error\n=\n", "t", "*.{a,b}")
 	f.Add("./a\x00=\n", "", "a/[!b]/**")
 	f.Fuzz(func(t *testing.T, output, pattern, glob string) {
 		legacy, _ := legacyCharset("gb18030")

@@ -158,8 +158,8 @@ func readAttributes(body *cryptobyte.String, entry *Entry) bool {
 		(flags&hasMode == 0 || body.ReadUint32(&stat.Mode)) &&
 		(flags&hasTimes == 0 || body.Skip(4) && body.ReadUint32(&stat.Mtime)) &&
 		(flags&hasExtensions == 0 || body.ReadUint32(&extensions))
-	for ; ok && extensions > 0; extensions-- {
-		ok = readString(body, new(string)) && readString(body, new(string))
+	for texts := 2 * uint64(extensions); ok && texts > 0; texts-- { // a name and a value each
+		ok = readString(body, new(string))
 	}
 	entry.Mode, entry.Size, entry.Modified = stat.FileMode(), int64(stat.Size), stat.ModTime()
 	return ok

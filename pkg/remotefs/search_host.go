@@ -51,7 +51,7 @@ func (s *search) gather(ctx context.Context, output *bufio.Reader) (complete boo
 		switch record := string(data); {
 		case kind == '=':
 			return true
-		case kind == '!':
+		case kind == '?':
 			s.noteProblem(record[1:])
 		case kind == '/':
 			file = strings.TrimPrefix(record, "/./")

@@ -105,13 +105,13 @@ func (s *search) scanFile(ctx context.Context, name string, size int64) error {
 	lines := bufio.NewReader(&fileReader{ctx: ctx, file: f})
 	for number := 1; ctx.Err() == nil; number++ {
 		raw, err := readRecord(lines, '\n')
-		if err == nil || errors.Is(err, io.ErrUnexpectedEOF) && !isLost(err) {
-			s.addLine(ctx, name, number, string(raw))
-		} else if isEOF(err) {
+		if isEOF(err) {
 			break
-		} else {
+		}
+		if isLost(err) || err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
 		}
+		s.addLine(ctx, name, number, string(raw))
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func TestEveryKindOfHostFindsTheSame(t *testing.T) {
 		if fetched := h.server.Relay.Received() - before; runsCommands != (fetched < 1<<20) {
 			h.Errorf("fetched %d bytes", fetched)
 		}
-		for name, cause := range map[string]error{"absent": remotefs.ErrNotFound, "fifo": remotefs.ErrNotRegular} {
+		for name, cause := range map[string]error{"absent": remotefs.ErrNotFound, "fifo": remotefs.ErrNotRegular, "binary": remotefs.ErrBinary} {
 			h.fails(errorOf(h.search(name, "port", "")), cause)
 		}
 	})

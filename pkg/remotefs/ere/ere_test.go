@@ -30,7 +30,8 @@ func grep(t *testing.T, program []string, pattern string, lines []string) (passe
 		t.Fatalf("%v refuses %q, the filter for %q: %v", program, filter, pattern, err)
 	}
 	for line := range strings.Lines(string(output)) {
-		number, _ := strconv.Atoi(line[:strings.Index(line, ":")])
+		digits, _, _ := strings.Cut(line, ":")
+		number, _ := strconv.Atoi(digits)
 		passed = append(passed, number-1)
 	}
 	return passed

@@ -4,13 +4,14 @@
 #   ./path:number:text  a line, in a file whose path has no colon or newline
 #   /./path NUL         any other file, to which the next lines belong:
 #   number:text
-#   !message            the last error
+#   ?message            the last error
 #   =                   the end, without which the client searches over SFTP
 # shellcheck shell=sh disable=SC2016
 name=./$1 base=./$2 depth=$3 newline=$(printf '\n.')
 export pattern="$4"
 shift 4
-export each='for f; do [ $(head -c 8192 "$f" | tr -dc "\000" | wc -c) = 0 ] && printf "/%s\0" "$f" && grep -anE -e "$pattern" "$f"; done; :'
+export is_text='[ $(head -c 8192 "$f" | tr -dc "\000" | wc -c) = 0 ]'
+export each='for f; do eval "$is_text" && printf "/%s\0" "$f" && grep -anE -e "$pattern" "$f"; done; :'
 if [ -n "$pattern" ]; then
 	echo | grep -aHInE -e "$pattern" >/dev/null || [ $? = 1 ] || exit
 	# BusyBox accepts -I, but searches binary files all the same.
@@ -20,8 +21,12 @@ if [ -n "$pattern" ]; then
 		many='grep -HInE -e "$pattern" "$@"; :'
 	fi
 fi
+finish() { tail -n 1 | sed 's/^/?/' && echo '='; }
+exec 4>&1
 if [ -f "$name" ]; then
-	[ -r "$name" ] && [ -n "$pattern" ] && sh -c "$each" sh "$name" && echo =
+	# The client explains a file that cannot be searched.
+	[ -r "$name" ] && [ -n "$pattern" ] && f=$name sh -c "$is_text" || exit
+	sh -c "$each" sh "$name" 2>&1 >&4 | finish
 	exit
 fi
 cd -P "$name" && cd -P "$base" || exit
@@ -33,10 +38,8 @@ else
 	set -- "$@" -print0
 fi
 [ "$PWD" = / ] && top=. || top=
-exec 4>&1
 {
 	find . -maxdepth "$depth" -type d \( -name .git -o -name .svn -o -name .hg -o -name .bzr -o -name .jj -o -name .sl \
 		-o -path "$top/proc" -o -path "$top/sys" -o -path "$top/dev" \) -prune -o -type f "$@" 2>&1 >&4 ||
 		[ $? = 1 ] || echo 'find was stopped'
-} | tail -n 1 | sed 's/^/!/'
-echo =
+} | finish
