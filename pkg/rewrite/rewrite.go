@@ -9,6 +9,7 @@ package rewrite
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,8 +17,11 @@ import (
 
 const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
+// ErrPartial is wrapped by the only errors after which the file is not as it was.
+var ErrPartial = errors.New("it was being written in place, and may be partly changed")
+
 // A File is a regular file that is to be written, or created. Call Prepare,
-// make any last check, and call Commit. After an error, remove DraftName.
+// make any last check, and call Commit. Call Close in any case.
 type File struct {
 	Dir             *os.Root
 	Name, DraftName string
@@ -26,101 +30,116 @@ type File struct {
 	// Unlink leaves the old content to the file's other hard links.
 	Unlink bool
 
-	drafted, inPlace bool
+	drafted bool
+	staged  *os.File // holds the content that is to be written in place
 }
 
-// InPlace reports, after Prepare, whether Commit will not be atomic.
-func (f *File) InPlace() bool { return f.inPlace }
+// InPlace reports, after Prepare, whether Commit is not atomic.
+func (f *File) InPlace() bool { return f.staged != nil }
 
 // Prepare does all that can be done without touching the file.
-func (f *File) Prepare() error {
+func (f *File) Prepare() (err error) {
 	old, err := f.Dir.Lstat(f.Name)
 	replacing := err == nil && old.Mode().IsRegular()
-	draft, err := f.Dir.OpenFile(f.DraftName, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	draft, err := f.Dir.OpenFile(f.DraftName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if replacing && errors.Is(err, fs.ErrPermission) {
-		f.inPlace = true
-		return nil
+		return f.stage()
 	}
 	if err != nil {
 		return err
 	}
 	f.drafted = true
-	if err = f.Write(draft); err == nil && replacing {
-		f.inPlace, err = f.disguise(draft, old)
+	defer func() { err = errors.Join(err, draft.Close()) }()
+	if replacing {
+		alike, err := f.makeAlike(draft, old)
+		if err != nil {
+			return err
+		}
+		if !alike {
+			return f.stage()
+		}
 	}
-	if err == nil && !f.inPlace {
-		err = cmp.Or(draft.Chmod(f.Mode), draft.Sync())
-	}
-	return errors.Join(err, draft.Close())
+	// The mode is set again after writing, which clears the setuid bit.
+	return cmp.Or(draft.Chmod(f.Mode), f.Write(draft), draft.Chmod(f.Mode), draft.Sync())
 }
 
-// disguise makes the draft look like the file, or says to write in place.
-func (f *File) disguise(draft *os.File, info fs.FileInfo) (inPlace bool, err error) {
+// makeAlike reports whether the draft can now take the file's place with nothing lost.
+func (f *File) makeAlike(draft *os.File, info fs.FileInfo) (bool, error) {
 	old, err := f.open(os.O_RDONLY, info)
 	if err != nil {
 		return false, err
 	}
 	defer old.Close()
-	linked := links(old) > 1
-	if (!linked || f.Unlink) && copyAccess(draft, old) {
-		return false, nil
+	return (f.Unlink || links(old) <= 1) && copyAccess(draft, old), nil
+}
+
+// stage gets the whole content first, so that a failure to produce it harms nothing.
+func (f *File) stage() (err error) {
+	if f.staged, err = os.CreateTemp("", "dsh-rewrite-"); err != nil {
+		return err
 	}
-	if linked && f.Unlink {
-		return false, errors.New("it is a hard link to a file whose owner or ACL cannot be copied; remove it, and try again")
-	}
-	return true, draft.Chmod(0o600) // Commit has to read it
+	return f.Write(f.staged)
 }
 
 // Commit puts the content in place.
 func (f *File) Commit() error {
-	if !f.inPlace {
-		return f.Dir.Rename(f.DraftName, f.Name)
+	if f.InPlace() {
+		return f.overwrite()
 	}
-	if !f.drafted {
-		return f.overwrite(f.Write)
-	}
-	draft, err := f.Dir.Open(f.DraftName)
-	if err != nil {
-		return err
-	}
-	err = f.overwrite(func(to io.Writer) error {
-		_, err := io.Copy(to, draft)
-		return err
-	})
-	return errors.Join(err, draft.Close(), f.Dir.Remove(f.DraftName))
+	err := f.Dir.Rename(f.DraftName, f.Name)
+	f.drafted = err != nil
+	return err
 }
 
-func (f *File) overwrite(write func(io.Writer) error) (err error) {
-	info, err := f.Dir.Lstat(f.Name)
+// Close removes the temporary files.
+func (f *File) Close() {
+	if f.drafted {
+		_ = f.Dir.Remove(f.DraftName)
+	}
+	if f.staged != nil {
+		_, _ = f.staged.Close(), os.Remove(f.staged.Name())
+	}
+}
+
+func (f *File) overwrite() error {
+	old, oldErr := f.Dir.Lstat(f.Name)
+	content, contentErr := f.staged.Stat()
+	if err := cmp.Or(oldErr, contentErr); err != nil {
+		return err
+	}
+	file, err := f.open(os.O_WRONLY, old)
 	if err != nil {
 		return err
 	}
-	file, err := f.open(os.O_WRONLY, info)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
+	defer file.Close()
 	if f.Unlink && links(file) > 1 {
-		return errors.New("it is a hard link to another file, in a folder that is not writable")
+		return errors.New("it is a hard link to another file, and cannot be replaced by one of its own; remove it, and try again")
 	}
-	// First, so that the new content is never open to more users than its mode allows.
-	if (info.Mode()^f.Mode)&modeBits != 0 {
-		if err := file.Chmod(f.Mode); err != nil {
-			return err
-		}
-	}
-	// The file is cut last, so that its own blocks are there to be reused on a full disk.
-	if err := write(file); err != nil {
+	copySpan := func(from, to int64) error {
+		_, err := io.Copy(io.NewOffsetWriter(file, from), io.NewSectionReader(f.staged, from, to-from))
 		return err
 	}
-	size, err := file.Seek(0, io.SeekCurrent)
-	if err == nil {
-		err = file.Truncate(size)
+	// The file grows first, so that a full disk shows while the old content is whole.
+	shared := min(old.Size(), content.Size())
+	if err = copySpan(shared, content.Size()); err == nil && (old.Mode()^f.Mode)&modeBits != 0 {
+		err = file.Chmod(f.Mode)
 	}
-	if err == nil && f.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
+	if err != nil && file.Truncate(old.Size()) == nil {
+		return err
+	}
+	if err == nil {
+		err = copySpan(0, shared)
+	}
+	if err == nil {
+		err = cmp.Or(file.Truncate(content.Size()), file.Sync())
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrPartial, err)
+	}
+	if f.Mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
 		_ = file.Chmod(f.Mode) // writing has cleared those, and only the owner may set them
 	}
-	return cmp.Or(err, file.Sync())
+	return nil
 }
 
 // open opens the regular file that info describes. Its owner gets in whatever

@@ -67,6 +67,7 @@ func writeAs(user int, f *rewrite.File) error {
 		if err == nil {
 			err = f.Commit()
 		}
+		f.Close()
 		result <- err
 	}()
 	return <-result
@@ -118,6 +119,38 @@ func TestAFileThatTheUserMayNotWriteIsLeftAlone(t *testing.T) {
 	d := newFolder(t, "chown 1234 .")
 	if err := writeAs(1234, d.file()); !errors.Is(err, fs.ErrPermission) || d.sh("cat d/*") != "the old text\n" {
 		t.Errorf("got %v, and %q", err, d.sh("cat d/*"))
+	}
+}
+
+func TestContentThatCannotBeHadWholeChangesNothing(t *testing.T) {
+	for _, script := range []string{"true", "ln f g"} {
+		d := newFolder(t, script)
+		want, f := d.access(), d.file()
+		write := f.Write
+		f.Write = func(to io.Writer) error { return errors.Join(write(to), io.ErrUnexpectedEOF) }
+		if err := writeAs(os.Geteuid(), f); !errors.Is(err, io.ErrUnexpectedEOF) || d.access() != want || d.sh("cat d/f") != "the old text\n" {
+			t.Errorf("%s: got %v, and %q", script, err, d.sh("ls d; cat d/f"))
+		}
+	}
+}
+
+func TestAFileThatCannotGrowKeepsItsContent(t *testing.T) {
+	d := newFolder(t, "ln f g")
+	f := d.file()
+	defer f.Close()
+	f.Write = func(to io.Writer) error {
+		_, err := to.Write(make([]byte, 4<<20))
+		return err
+	}
+	testrig.Check(t, f.Prepare())
+	// A limit on the size of files acts as a full disk would.
+	var usual syscall.Rlimit
+	testrig.Check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
+	testrig.Check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
+	err := f.Commit()
+	testrig.Check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
+	if !errors.Is(err, syscall.EFBIG) || errors.Is(err, rewrite.ErrPartial) || d.sh("cat d/g") != "the old text\n" {
+		t.Errorf("got %v, and %.40q", err, d.sh("cat d/g"))
 	}
 }
 
