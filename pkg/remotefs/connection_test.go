@@ -102,8 +102,8 @@ func TestACutAtAnyPointIsReportedTruly(t *testing.T) {
 		t.Run(fmt.Sprint("creating=", creating), func(t *testing.T) {
 			h := builtinHost(t, sshd.Options{})
 			reported := map[error]int{}
-			for bytes := 1; reported[nil] == 0 || reported[remotefs.ErrOutcomeUnknown] == 0 && bytes < 3000; bytes += 60 {
-				name, applied := fmt.Sprint(bytes), 0
+			for try := 0; (reported[nil] == 0 || reported[remotefs.ErrOutcomeUnknown] == 0) && try < 100; try++ {
+				name, bytes, applied := fmt.Sprint(try), 1+try*60%1500, 0
 				journal := meddling(func() {
 					if applied++; !creating {
 						h.awaitAttributes()
@@ -142,10 +142,19 @@ func TestACutAtAnyPointIsReportedTruly(t *testing.T) {
 func TestALateRenameDoesNotUndoTheNextEdit(t *testing.T) {
 	h := builtinHost(t, sshd.Options{})
 	h.put("f", "a b")
-	var err error
-	for bytes := 100; !errors.Is(err, remotefs.ErrOutcomeUnknown); bytes += 100 {
-		if err = h.editWith("f", "a", "A", meddling(func() { h.awaitAttributes(); h.server.Relay.HoldAfter(bytes) })); err == nil {
+	for bytes, tries := 100, 0; ; bytes, tries = bytes+100, tries+1 {
+		err := h.editWith("f", "a", "A", meddling(func() { h.awaitAttributes(); h.server.Relay.HoldAfter(bytes) }))
+		if errors.Is(err, remotefs.ErrOutcomeUnknown) {
+			break
+		}
+		if tries == 100 {
 			t.Fatal("no break fell on the rename")
+		}
+		if err == nil { // requests are not always packed alike, so a step can pass over it
+			h.server.Relay.HoldAfter(0)
+			h.put("f", "a b")
+			h.must(h.read("f"))
+			bytes = 0
 		}
 	}
 	h.must(h.inNewProcess().edit("f", "b", "B"))
