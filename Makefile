@@ -46,7 +46,7 @@ lint:
 	env biome ci --error-on-warnings
 	env tsc
 	env tsc -p web
-	shellcheck scripts/*.sh .ci/run
+	shellcheck scripts/*.sh pkg/remotefs/scripts/*.sh .ci/run
 	env actionlint .github/workflows/*.yml
 
 generate:
