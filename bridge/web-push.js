@@ -17,7 +17,8 @@ export class PushSockets {
   #sockets = new Set();
   /** @type {Set<string>} */
   #tickets = new Set();
-  #status = { topic: "running", data: false };
+  /** @type {Map<string, unknown>} by topic */
+  #states = new Map([["running", false]]);
 
   /** Tickets are given out to callers that dsh admits, and each opens one socket. */
   issueTicket() {
@@ -36,17 +37,21 @@ export class PushSockets {
     socket.write(
       `HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
     );
-    socket.write(textFrame(this.#status));
+    for (const [topic, data] of this.#states) socket.write(textFrame({ topic, data }));
     this.#sockets.add(socket);
     socket.on("close", () => this.#sockets.delete(socket));
     // The only frame that a page sends is the one that closes.
     for (const event of ["data", "end"]) socket.on(event, () => socket.destroy());
   };
 
-  /** @param {boolean} running whether the Go process is */
-  setRunning(running) {
-    this.#status.data = running;
-    this.broadcast(this.#status);
+  /**
+   * Sends a notice that pages which connect later get too.
+   * @param {string} topic
+   * @param {unknown} data
+   */
+  setState(topic, data) {
+    this.#states.set(topic, data);
+    this.broadcast({ topic, data });
   }
 
   /** @param {unknown} notice */

@@ -15,17 +15,19 @@ export function servePages(bridge) {
   plugin.onNotification("page/push", (notice) => sockets.broadcast(notice));
   plugin.onStart(async (connection) => {
     await connection.request("pages/subscribe", {});
-    sockets.setRunning(true);
-    void attempt(() => connection.ended.then(() => sockets.setRunning(false)));
+    sockets.setState("running", true);
+    void attempt(() => connection.ended.then(() => sockets.setState("running", false)));
   });
+  host.health.watch((warnings) => sockets.setState("warnings", warnings));
+  host.sessions.watchMoves((moves) => sockets.setState("moves", moves));
 
   const hostEndpoints = sessionEndpoints(bridge);
   /** @type {import("./web-calls.js").Answer} */
-  const answer = async (method, { sessionId, params }, signal) => {
+  const answer = async (method, { sessionId, cwd, params }, signal) => {
     if (method === "ticket") return sockets.issueTicket();
     if (hostEndpoints.has(method)) return hostEndpoints.get(method)?.(params);
-    // The page only names a session. Its workspace always comes from dsh.
-    const session = sessionId ? await host.sessionStore.describe(sessionId) : undefined;
+    // The page can only choose among the workspaces that dsh has given the session.
+    const session = sessionId ? await host.sessionStore.describe(sessionId, cwd) : undefined;
     const result = await plugin.request(`page/${method}`, { session, params }, { signal });
     if (method === "settings/save") await host.shells.refresh();
     return result;

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"dsh-safe-workbench/internal/testrig"
+	"dsh-safe-workbench/internal/testrig/browser"
 	"dsh-safe-workbench/internal/testrig/model"
 )
 
@@ -56,13 +57,61 @@ func TestWorkInAWorktreeIsReviewed(t *testing.T) {
 		expectAuthors(u, ".agents/worktrees/inner/tracked bash")
 
 		outer := filepath.Join(u.Home, "outer")
-		agent.Headless(model.Call("enter_worktree", model.Args{"name": outer}), model.Bash("echo new >tracked"))
+		agent.Headless(model.Call("enter_worktree", model.Args{"name": outer}), model.Bash("mkdir sub"),
+			model.Call("working_directory", model.Args{"cd": "sub"}), model.Bash("echo new >../tracked"))
 		u.Workspace = outer
 		u.Run("review", "reject", "--all")
 		if got := u.Read("tracked"); got != "old\n" {
 			u.T.Errorf("the worktree has %q", got)
 		}
 	})
+}
+
+// visitSimulated starts a dsh of its own, and a browser.
+func visitSimulated(t *testing.T, variants ...string) *filesVisit {
+	u := testrig.NewUser(t)
+	u.Simulate(variants...)
+	u.Env = append(u.Env, "DSH_PERMISSION_MODE=danger-full-access")
+	agent := u.Agent("web")
+	return &filesVisit{t: t, u: u, agent: agent, web: agent.Web(), chromium: browser.New(t)}
+}
+
+func TestPageFollowsASessionIntoAWorktree(t *testing.T) {
+	t.Parallel()
+	v := visitSimulated(t)
+	v.u.Write("a.txt", "old\n")
+	v.u.Shell("git init -q; git add .; git commit -qm first")
+	v.arriveAtFiles("true")
+	v.edit("a.txt")
+	v.Type("unsaved ")
+
+	outer := filepath.Join(v.u.Home, "outer")
+	v.agentTakes(model.Call("enter_worktree", model.Args{"name": outer}), model.Bash("echo new >b.txt"))
+	v.See("strong.safe-wb-path", "outer")
+	v.See(treeRow("b.txt"))
+	v.Gone(fileTab("a.txt"))
+
+	unsavedIn := func(cwd string) string {
+		reply := callAsPage(t, v.web, v.web.URL, "files/unsaved", map[string]string{"sessionId": v.session, "cwd": cwd})
+		return string(reply.Result) + reply.Error.Message
+	}
+	testrig.Eventually(t, "the project keeps its draft", func() bool { return strings.Contains(unsavedIn(v.u.Workspace), "a.txt") })
+	if got := unsavedIn(outer); strings.Contains(got, "a.txt") {
+		t.Errorf("the worktree has the project's draft: %s", got)
+	}
+	testrig.Contains(t, unsavedIn(v.u.Home), "does not work in")
+
+	v.arrive(browser.Options{})
+	v.See(barRow("b.txt"))
+}
+
+func TestPageShowsASevereWarning(t *testing.T) {
+	t.Parallel()
+	v := visitSimulated(t, "new-hooks")
+	v.agentRuns("true")
+	v.arrive(browser.Options{})
+	v.See(".safe-wb-bar .safe-wb-banner", "cannot fully protect your work", "turns off change review and the push guard")
+	v.Screenshot("severe-warning")
 }
 
 func TestCommandThatTimesOutIsFollowedAsAJob(t *testing.T) {
@@ -107,8 +156,8 @@ func TestLogOfAnUnknownFormatGetsNoMessage(t *testing.T) {
 	agent := u.Agent("headless")
 	rejected := model.Call("job_list", model.Args{})
 	rejected.Before = func() { u.Run("review", "reject", "--all") }
-	agent.Headless(writeFile("{{odd"), rejected, model.Call("job_list", model.Args{}))
-	testrig.Contains(t, agent.Model.Last().Messages[0].Content, "{{odd")
+	agent.Headless(writeFile("{{odd"), rejected, writeFile("second.txt"), rejected, model.Call("job_list", model.Args{}))
+	testrig.Contains(t, agent.Model.Last().Messages[0].Content, "{{odd", "second.txt")
 }
 
 func TestSessionOnAnotherMachineIsNotTakenForLocal(t *testing.T) {

@@ -2,6 +2,7 @@ package test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,6 +45,39 @@ func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
 	if turn.Results[0] != "ran\n" || slices.Contains(agent.Model.Last().ToolNames(), "kb_search") {
 		t.Errorf("got %+v", turn)
 	}
+}
+
+func TestStartUpCheckIsQuietInEveryPreset(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	agent := u.Agent("web")
+	// It listens where a user's hooks do.
+	agent.AddPlugin("web", `import { appendFileSync } from "node:fs";
+		export function apply(ctx) {
+			for (const stage of ["tools/pre-execute", "tools/post-execute"]) {
+				ctx.on(stage, (exec, ...rest) => (appendFileSync("hooked", exec.name + " "), rest.at(-1)()));
+			}
+		}`)
+	web := agent.Web()
+	web.Turn(web.Session(), model.Bash("true"))
+	if got := u.Read("hooked"); got != "bash bash " {
+		t.Errorf("the hooks saw %q", got)
+	}
+	for _, preset := range []string{"standard", "minimal", "code", "cordis"} {
+		var created struct{ SessionID string }
+		testrig.Check(t, web.Call("session.create", map[string]string{"cwd": u.Workspace, "agentPreset": preset}, &created))
+		web.Turn(created.SessionID)
+		if body := agent.Model.Last().Body; strings.Contains(body, "Tell the user this") {
+			t.Errorf("a warning in %s: %+v", preset, agent.Model.Last().Messages[1:])
+		}
+	}
+}
+
+// Real dsh cannot be held at these moments, so the script plays its part.
+func TestAdapterAsServicesComeAndGo(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Output(exec.CommandContext(t.Context(), testrig.Need(t, "node"), "--test", "testdata/lifecycle.js"))
 }
 
 func TestPinnedWebProfileHasEveryService(t *testing.T) {

@@ -68,6 +68,7 @@ export class Calls {
     ctx.on(
       "tools/post-execute",
       async (exec, result, next) => {
+        if (this.#trials.has(exec.callId)) return { kind: "accept" };
         const decision = await next();
         // From 0.1.7 a tool may replace its text after tools/execute, with text that it prepared by itself.
         if (decision.kind !== "accept" || "value" in decision || !this.of(exec).definition?.projectContent) {

@@ -4,24 +4,19 @@ import { randomUUID } from "node:crypto";
 import { attempt, NAME } from "../report.js";
 import { isSubagent } from "./sessions.js";
 
-/** @import { Agent, Context, Disposer, Message } from "./types.js" */
+/** @import { Agent, Context, Message } from "./types.js" */
 /** @typedef {{text: string, summary: string}} Notice text is for the model, and summary is what the user sees of it */
 
 const PROMPT_ORDER = 151;
-const REMOTE_WARNING =
-  "this dsh works on another machine over SSH, where change review and the push guard cannot see its edits and commands";
 
 export class Conversation {
   /** @type {Set<(agent: Agent) => Promise<Notice[]>>} */
   #sources = new Set();
   /** @type {WeakMap<Agent, Set<string>>} */
   #said = new WeakMap();
-  /** @type {WeakMap<Agent, Disposer>} */
-  #promptSections = new WeakMap();
 
   /** @param {Context} root */
   constructor(root) {
-    this.warnOf(() => (root.get("ssh") ? [REMOTE_WARNING] : []));
     root.on("agent/pre-step", async ({ agent }, next) => {
       const step = await next();
       if (step.kind !== "enter") return step;
@@ -74,7 +69,7 @@ export class Conversation {
     const notices = lists.flatMap((list) => list ?? []);
     const author = authorIn(agent.session.header.version);
     if (!author) {
-      if (notices.length > 0) await this.#putInPrompt(agent, notices);
+      if (notices.length > 0) putInPrompt(agent, notices);
       return [];
     }
     return notices.map(({ text, summary }) => ({
@@ -84,19 +79,18 @@ export class Conversation {
       source: { ...author, form: "notice", summary },
     }));
   }
+}
 
-  /**
-   * dsh logs its prompt by itself, in whatever format it has. The model reads this one step later.
-   * @param {Agent} agent
-   * @param {Notice[]} notices
-   */
-  async #putInPrompt(agent, notices) {
-    await this.#promptSections.get(agent)?.();
-    const text = notices.map(({ text }) => text).join("\n\n");
-    const section = { name: `${NAME}:notices`, order: PROMPT_ORDER, text };
-    const remove = agent.ctx.get("systemPrompt")?.section({ ...section, interpolate: false });
-    if (remove) this.#promptSections.set(agent, remove);
-  }
+/**
+ * dsh logs its prompt by itself, in whatever format it has. The model reads this one step later.
+ * Each section stays as long as the agent does, as the model remembers no earlier prompt.
+ * @param {Agent} agent
+ * @param {Notice[]} notices
+ */
+function putInPrompt(agent, notices) {
+  const name = `${NAME}:notices:${Date.now()}`;
+  const text = notices.map(({ text }) => text).join("\n\n");
+  agent.ctx.get("systemPrompt")?.section({ name, order: PROMPT_ORDER, text, interpolate: false });
 }
 
 /**

@@ -26,7 +26,10 @@ export class Events {
     const { ctx, sessions, health } = this.#dsh;
     this.#listener = listener;
     ctx.on("agent/created", ({ agent }) => this.#send("session/open", agent.session));
-    ctx.on("agent/disposed", ({ agent }) => this.#send("session/close", agent.session));
+    ctx.on("agent/disposed", ({ agent }) => {
+      this.#send("session/close", agent.session);
+      sessions.forget(agent.session);
+    });
     ctx.on("agent/status", ({ agent, status }) => this.#send("agent/status", agent.session, { status }));
     ctx.on("session/event", (session, { type, data }) => {
       if (SESSION_EVENTS.has(type)) this.#send(type, session, data);

@@ -9,19 +9,24 @@ import { attempt, messageOf, NAME, report } from "../report.js";
 /**
  * @typedef {object} Feature
  * @property {string} off what the user goes without
- * @property {boolean} [severe] it is part of review or the push guard, so the conversation says so too
+ * @property {boolean} [severe] it is part of review or the push guard, so the conversation and the page say so too
  * @property {boolean} [web] only `dsh web` has it
  */
 
 const CURE = `Update ${NAME}, or use a version of dsh that its install guide lists`;
-const TRIAL_TIMEOUT_MS = 10_000;
+const REMOTE_WARNING =
+  "this dsh works on another machine over SSH, where change review and the push guard cannot see its edits and commands";
+// A busy machine must not be taken for a dsh that hangs.
+const TRIAL_TIMEOUT_MS = 30_000;
 
 export class Health {
   #root;
   /** @type {Map<string, () => unknown>} by feature, as dsh may load one again */
   #trials = new Map();
-  /** @type {Set<string>} */
-  #warnings = new Set();
+  /** @type {Map<string, string>} by feature */
+  #warnings = new Map();
+  /** @type {(warnings: string[]) => void} */
+  #listener = () => {};
   /** @type {Promise<unknown> | undefined} */
   #checked;
 
@@ -33,7 +38,7 @@ export class Health {
     this.#root = root;
     conversation.warnOf(async () => {
       await this.#check();
-      return [...this.#warnings];
+      return this.#listWarnings();
     });
     // dsh waits for the plugin before it has loaded everything, so the plugin must not wait for this.
     const loaded = Promise.resolve(root.get("loader")?.await());
@@ -68,8 +73,25 @@ export class Health {
     if (this.#checked) void run();
   }
 
+  /**
+   * Tells listener the severe warnings, now and whenever they may have changed.
+   * @param {(warnings: string[]) => void} listener
+   */
+  watch(listener) {
+    this.#listener = listener;
+    this.#announce();
+  }
+
+  #listWarnings() {
+    return [...this.#warnings.values(), ...(this.#root.get("ssh") ? [REMOTE_WARNING] : [])];
+  }
+
+  #announce() {
+    this.#listener(this.#listWarnings());
+  }
+
   #check() {
-    this.#checked ??= Promise.all([...this.#trials.values()].map(attempt));
+    this.#checked ??= Promise.all([...this.#trials.values()].map(attempt)).then(() => this.#announce());
     return this.#checked;
   }
 
@@ -78,6 +100,8 @@ export class Health {
    * @param {() => unknown} action
    */
   async #try(feature, action) {
+    // A service that was missing may have arrived since.
+    if (this.#warnings.delete(feature.off)) this.#announce();
     try {
       await action();
     } catch (error) {
@@ -92,7 +116,9 @@ export class Health {
   #turnOff({ off, severe }, cause) {
     const message = `${cause}, which turns off ${off}. ${CURE}`;
     report(message);
-    if (severe) this.#warnings.add(message);
+    if (!severe) return;
+    this.#warnings.set(off, message);
+    this.#announce();
   }
 }
 

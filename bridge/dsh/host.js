@@ -42,6 +42,8 @@ function createHost(dsh) {
     shells: new Shells(dsh, tools),
     events: new Events(dsh),
     conversation: dsh.conversation,
+    health: dsh.health,
+    sessions: dsh.sessions,
     routes: new Routes(dsh),
     sessionStore: new SessionStore(dsh),
     environment: environment(),

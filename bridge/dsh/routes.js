@@ -63,7 +63,9 @@ export class Routes {
         if (!isDesktop && (await gate.refusal(request))) return refuseSocket(socket);
         handlers.socket(request, socket);
       };
-      scope.effect(() => webServer.registerUpgrade({ path: SOCKET_PATH, handler: upgrade }));
+      /** @type {typeof upgrade} */
+      const handler = (request, socket) => upgrade(request, socket).catch(() => void socket.destroy());
+      scope.effect(() => webServer.registerUpgrade({ path: SOCKET_PATH, handler }));
 
       health.verify(FEATURE, async () => {
         if (await gate.hasUnknownLogin()) throw new Error("this dsh has a login that the plugin cannot check");
@@ -82,7 +84,7 @@ export function refuseSocket(socket) {
 /** Admits whom dsh admits. Without a login, that is a page on this machine. */
 class Gate {
   #services;
-  /** @type {Promise<boolean> | undefined} */
+  /** @type {boolean | undefined} */
   #hasUnknownLogin;
 
   /** @param {Pick<Services, "webServer" | "connection">} services */
@@ -103,13 +105,12 @@ class Gate {
   }
 
   /** Whether dsh turns a stranger away by some means that we cannot ask. Our routes must not be the way in. */
-  hasUnknownLogin() {
+  async hasUnknownLogin() {
     const { connection, webServer } = this.#services;
     if (connection.requestRejection) return false;
-    this.#hasUnknownLogin ??= attempt(() => visit(webServer, "/api/trial")).then(
-      (response) => !response || response.statusCode === 401,
-    );
-    return this.#hasUnknownLogin;
+    // Without an answer this request is refused, and the next one asks again.
+    this.#hasUnknownLogin ??= await attempt(async () => (await visit(webServer, "/api/trial")).statusCode === 401);
+    return this.#hasUnknownLogin ?? true;
   }
 }
 
@@ -122,7 +123,7 @@ class Gate {
 function visit({ host, port, protocol }, path) {
   // Nothing secret is sent, and a certificate is rarely made out to the address that dsh listens on.
   const options = {
-    host: host === "0.0.0.0" ? "127.0.0.1" : host,
+    host: { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host,
     port,
     path,
     agent: false,

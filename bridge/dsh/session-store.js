@@ -29,12 +29,24 @@ export class SessionStore {
 
   /**
    * @param {string} id
+   * @param {string} [workspace] one that the session has been in, if not the one where it is now
    * @returns {Promise<Session>}
    */
-  async describe(id) {
+  async describe(id, workspace) {
     const { sessions } = this.#dsh;
     const open = sessions.findOpen(id);
-    if (open) return sessions.describe(open);
+    if (open && !workspace) return sessions.describe(open);
+    const places = open ? sessions.describeEverywhere(open) : [await this.#describeClosed(id)];
+    const place = places.find((each) => !workspace || each.workspace === workspace);
+    if (!place) throw new Error(`session ${id} does not work in ${workspace}. Open a session in that folder`);
+    return place;
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<Session>}
+   */
+  async #describeClosed(id) {
     if (!this.#headers.has(id)) this.#headers = new Map((await this.#list()).map(({ header }) => [header.id, header]));
     const header = this.#headers.get(id);
     if (!header?.cwd) throw new Error(`dsh knows no workspace for session ${id}`);
@@ -85,15 +97,13 @@ export class SessionStore {
     const registry = this.#need("workspaceRegistry");
     // If the folder is gone too, dsh lists the session as ungrouped.
     const workspace = folder ? await registry.resolveByPath(folder).catch(() => undefined) : undefined;
-    // A dsh that started without the log may still have its id on record. The first try only clears that.
-    for (let tries = 0; tries < 2 && workspace && !workspace.sessionIds.includes(id); tries++) {
-      await workspace.attachSession(id);
-    }
-    if (!registry.archivedSessionIds.includes(id)) return;
-    if (!registry.unarchiveSession) {
+    // A dsh that started without the log may still have its id on record. The first call only clears that.
+    await workspace?.attachSession(id);
+    await workspace?.attachSession(id);
+    if (registry.unarchiveSession) return registry.unarchiveSession(id);
+    if (registry.archivedSessionIds.includes(id)) {
       throw new Error("it is archived, and this dsh cannot take a session out of its archive. dsh 0.1.7 and later can");
     }
-    await registry.unarchiveSession(id);
   }
 
   /** @returns {Promise<{header: Header, location?: Location}[]>} */

@@ -11,6 +11,10 @@ export class Sessions {
   #turns = new WeakMap();
   /** @type {WeakMap<Session, Set<string>>} */
   #workspaces = new WeakMap();
+  /** @type {Map<string, string>} the workspaces of the open sessions that have left their projects */
+  #moves = new Map();
+  /** @type {(moves: Record<string, string>) => void} */
+  #moveListener = () => {};
 
   /** @param {Context} ctx */
   constructor(ctx) {
@@ -18,6 +22,15 @@ export class Sessions {
     ctx.on("session/event", (session, { type, data }) => {
       if (type === "turn/start" && data.turn) this.#turns.set(session, data.turn);
     });
+  }
+
+  /**
+   * Tells listener, by session id, where the sessions that have left their projects work.
+   * @param {(moves: Record<string, string>) => void} listener
+   */
+  watchMoves(listener) {
+    this.#moveListener = listener;
+    listener(Object.fromEntries(this.#moves));
   }
 
   /** The agents of all open sessions. */
@@ -42,8 +55,9 @@ export class Sessions {
     const { id, cwd = process.cwd() } = session.header;
     const dir = this.#ctx.get("workingDirectory")?.get(session);
     // A worktree outside the project takes the sandbox along, and so becomes the workspace.
-    const workspace = dir && dir === workspaceRoot && !isWithin(cwd, dir) ? dir : cwd;
-    this.#workspaces.set(session, (this.#workspaces.get(session) ?? new Set()).add(workspace));
+    const workspace = dir && workspaceRoot && !isWithin(cwd, workspaceRoot) ? workspaceRoot : cwd;
+    this.#workspaces.set(session, (this.#workspaces.get(session) ?? new Set([cwd])).add(workspace));
+    this.#noteMove(id, workspace === cwd ? undefined : workspace);
     return { id, workspace, dir, mode, remote, ...this.#root(session) };
   }
 
@@ -54,6 +68,25 @@ export class Sessions {
   describeEverywhere(session) {
     const current = this.describe(session);
     return [...(this.#workspaces.get(session) ?? [])].map((workspace) => ({ ...current, workspace }));
+  }
+
+  /**
+   * For a session that has closed, and so counts as being in its project again.
+   * @param {Session} session
+   */
+  forget(session) {
+    this.#noteMove(session.header.id, undefined);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string | undefined} workspace
+   */
+  #noteMove(id, workspace) {
+    if (this.#moves.get(id) === workspace) return;
+    if (workspace) this.#moves.set(id, workspace);
+    else this.#moves.delete(id);
+    this.#moveListener(Object.fromEntries(this.#moves));
   }
 
   /**

@@ -87,10 +87,13 @@ export class Shells {
       },
       { prepend: true },
     );
-    ctx.on("agent/disposed", ({ agent }) => void shells.delete(agent));
+    ctx.on("agent/disposed", ({ agent }) => {
+      shells.get(agent)?.close();
+      shells.delete(agent);
+    });
     ctx.effect(() => this.#dsh.conversation.warnOf((agent) => shells.get(agent)?.warnings() ?? []));
     ctx.effect(() => () => {
-      for (const shell of shells.values()) shell.restore();
+      for (const shell of shells.values()) shell.close();
       shells.clear();
     });
   }
@@ -111,6 +114,7 @@ class AgentShell {
   #applied;
   /** @type {Promise<unknown>} */
   #choosingAhead = Promise.resolve();
+  #closed = false;
 
   /**
    * @param {Dsh} dsh
@@ -145,7 +149,7 @@ class AgentShell {
 
   /** Applies the choice as a turn starts, unless the user has since picked a preset with other shells. */
   recheck() {
-    this.restore();
+    this.#restore();
     const [before, own] = [this.#own, this.#findOwn()];
     this.#own = own;
     if (own.map(({ name }) => name).join() !== before.map(({ name }) => name).join()) this.#chosen = undefined;
@@ -155,9 +159,10 @@ class AgentShell {
   /** @returns {boolean} whether the agent's tools have changed */
   apply() {
     const offer = this.#chosen;
-    if (!offer || (offer.tool === this.#applied?.tool && offer.ours === this.#applied.ours)) return false;
+    if (this.#closed || !offer) return false;
+    if (offer.tool === this.#applied?.tool && offer.ours === this.#applied.ours) return false;
     const wasAltered = this.#undo.length > 0;
-    this.restore();
+    this.#restore();
     this.#applied = offer;
     const { ctx } = this.#agent;
     if (offer.ours) {
@@ -171,7 +176,13 @@ class AgentShell {
     return wasAltered || this.#undo.length > 0;
   }
 
-  restore() {
+  /** Gives the agent its own shells back for good, even if a choice is still under way. */
+  close() {
+    this.#closed = true;
+    this.#restore();
+  }
+
+  #restore() {
     this.#applied = undefined;
     for (const undo of this.#undo.splice(0)) void attempt(undo);
   }

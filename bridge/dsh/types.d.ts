@@ -131,7 +131,7 @@ export interface Location {
 }
 
 export interface Workspace {
-  sessionIds: readonly string[];
+  /** Does nothing if the session is attached. */
   attachSession(id: string): Promise<void>;
 }
 
@@ -199,9 +199,10 @@ export interface Services {
   /** From 0.2.1. */
   workingDirectory: { get(session: Session): string };
   workspaceRegistry: {
+    /** Read only where unarchiveSession is missing. */
     archivedSessionIds: readonly string[];
     archiveSession(id: string): Promise<void>;
-    /** Not in the first versions. */
+    /** Not in the first versions. Does nothing if the session is not archived. */
     unarchiveSession?(id: string): Promise<void>;
     resolveByPath(path: string): Promise<Workspace | undefined>;
   };

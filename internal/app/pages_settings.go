@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"sync"
 
 	"dsh-safe-workbench/internal/guard"
@@ -14,7 +15,7 @@ import (
 
 func (a *App) settingsPagesFeature() Feature {
 	return Feature{
-		Guards: []guard.Guard{{Name: "pages", Check: checkPageCall}},
+		Guards: []guard.Guard{{Name: "pages", Check: a.checkPageCall}},
 		Methods: map[string]rpc.Handler{
 			"page/settings/list": pageQuery(a.Settings.Entries),
 			"page/settings/save": pageMethod(a.saveSettings),
@@ -33,22 +34,32 @@ func (a *App) saveSettings(ctx context.Context, changes map[string]*string) (pro
 	return problemsOf(a.Settings.Save(ctx, changes))
 }
 
-// pageAddress matches the page's route after a port, or after a variable that may hold dsh's address.
+// pageAddress matches the page's route after a port, a local host, or a variable or command that may give dsh's address.
 var pageAddress = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(:\d+|:\$\{?\w+\}?|(?i:url)\}?)(\\?["'])?/` + Name + `/\w+/\w+`)
+	return regexp.MustCompile(`(?::\d+|localhost|127\.0\.0\.1|\$[\w:]+|[})%])(?:\\?["'])?/` + Name + `/(\w+(?:/\w+)+)`)
 })
 
 // checkPageCall stops an agent that takes the page's channel for a way past a
 // denial. dsh cannot tell a browser from curl, so a script that hides it gets through.
-func checkPageCall(_ context.Context, call *guard.Call) error {
+func (a *App) checkPageCall(_ context.Context, call *guard.Call) error {
 	if call.Reach != guard.Opaque {
 		return nil
 	}
-	if pageAddress().Match(call.Arguments) {
+	for _, match := range pageAddress().FindAllSubmatch(call.Arguments, -1) {
+		if !a.hasMethod(string(match[1])) {
+			continue // a path in a folder or repository of the same name
+		}
 		return errors.New("calling dsh-safe-workbench as its web page is denied: only the user may change accounts, " +
 			"grants and settings, or decide on changes. Ask the user")
 	}
 	return nil
+}
+
+func (a *App) hasMethod(name string) bool {
+	return slices.ContainsFunc(a.Features, func(feature Feature) bool {
+		// The bridge relays a few of the page's calls without the prefix.
+		return feature.Methods["page/"+name] != nil || feature.Methods[name] != nil
+	})
 }
 
 // problems answers the save of a form: why it was refused, by field. Empty means saved.

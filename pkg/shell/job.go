@@ -51,7 +51,7 @@ func (s *Service) startJob(p *process, h Harness) (Result, error) {
 func (s *Service) settleOverdue(h Harness, timeoutMs float64) (Result, error) {
 	j := s.takeJob(h.Overdue)
 	if j == nil {
-		return Result{}, errors.New("the command timed out, and was lost in a restart of dsh-plugin")
+		return Result{}, errors.New("the command timed out, and was ended before it could become a job")
 	}
 	if h.JobID == "" {
 		j.stop(errTimedOut)

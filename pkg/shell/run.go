@@ -56,6 +56,8 @@ func (s *Service) Run(ctx context.Context, who session.Session, c Command, h Har
 		if h.Promotes {
 			key := "overdue-" + rand.Text()
 			s.addJob(key, j)
+			// A host that cancels just now never learns the key.
+			time.AfterFunc(s.claimWithin, func() { s.ReleaseJob(key) })
 			return Result{}, codedError{StillRunning, key}
 		}
 		j.stop(errTimedOut)

@@ -141,7 +141,19 @@ func TestJobOutputIsReadOnceAndStoppingEndsIt(t *testing.T) {
 	}
 }
 
-// Any bash can check the way that a script is handed over on Windows.
+func TestOverdueCommandThatNobodyClaimsIsEnded(t *testing.T) {
+	s, who, h := newService(t)
+	h.Promotes, s.claimWithin = true, time.Millisecond
+	_, err := s.Run(t.Context(), who, Command{Text: "sleep 600", TimeoutMs: 1}, h)
+	if coded, _ := err.(codedError); coded.code != StillRunning {
+		t.Fatalf("got %v", err)
+	}
+	s.watchers.Wait()
+	if s.job(err.Error()) != nil {
+		t.Error("its output is still kept")
+	}
+}
+
 func TestOverdueCommandBecomesAJobOrIsEnded(t *testing.T) {
 	s, who, h := newService(t)
 	h.Promotes = true
@@ -174,6 +186,7 @@ func TestOverdueCommandBecomesAJobOrIsEnded(t *testing.T) {
 	}
 }
 
+// Any bash can check the way that a script is handed over on Windows.
 func TestWindowsInvocationKeepsTheScriptIntact(t *testing.T) {
 	const script = "cat <<'END'\n\\\\server\\\"x\" %PATH% * 中\nEND\necho \"$0 ${" + scriptVariable + "-unset} ${Api_Key-scrubbed}\"; exit 7"
 	argv, env := Machine{Windows: true}.invocation(`C:\msys64\usr\bin\bash.exe`, script,

@@ -5,6 +5,7 @@ package shell
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // The shells, as settings and tools name them.
@@ -30,7 +31,8 @@ type Options struct {
 
 // A Service owns every process that it starts. Its methods may be called concurrently.
 type Service struct {
-	options Options
+	options     Options
+	claimWithin time.Duration // how long a command that has timed out waits to become a job
 
 	closing  context.Context
 	close    context.CancelFunc
@@ -45,7 +47,7 @@ type Service struct {
 
 // New returns a Service, without any I/O.
 func New(options Options) *Service {
-	s := &Service{options: options, jobs: map[string]*job{}, trials: map[trial]string{}, lastOwn: []string{Bash}}
+	s := &Service{options: options, claimWithin: time.Minute, jobs: map[string]*job{}, trials: map[trial]string{}, lastOwn: []string{Bash}}
 	if options.Machine.Windows {
 		s.lastOwn = []string{PowerShell}
 	}

@@ -17,7 +17,7 @@ __ModuleLoader__.load({
         try {
           const main: typeof import("../main") = await import(httpAddress(MAIN_PATH));
           // Not as a static inject, which fails the whole page when a service is missing.
-          ctx.inject(["slots", "locale", "sessions", "workspaces"], (scope) => {
+          ctx.inject(["slots", "sessions", "workspaces"], (scope) => {
             main.setContext(scope);
             main.mount();
           });

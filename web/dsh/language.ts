@@ -1,13 +1,16 @@
-// dsh also sets the document's language, but nothing says that it does so before it asks for our labels again.
+// dsh sets the document's language before it tells anyone of a change, and so before it asks for our labels again.
 
 import { useSyncExternalStore } from "react";
-import { dsh } from "./context";
 
 export function language() {
-  return dsh.locale.getSnapshot().active.startsWith("zh") ? "zh" : "en";
+  return document.documentElement.lang.startsWith("zh") ? "zh" : "en";
 }
 
-export const watchLanguage = (listener: () => void) => dsh.locale.subscribe(listener);
+export function watchLanguage(listener: () => void) {
+  const observer = new MutationObserver(listener);
+  observer.observe(document.documentElement, { attributeFilter: ["lang"] });
+  return () => observer.disconnect();
+}
 
 /** Renders again when the language changes. Each slot does it for you, down to the first memo. */
 export function useLanguage() {

@@ -63,7 +63,6 @@ export interface Context {
     inject(name: string, register: () => Disposer): Disposer;
     register<Props>(options: SlotOptions, component: ComponentType<Props>): Disposer;
   };
-  locale: Observable<{ active: string }>;
   sessions: { list: Observable<SessionList>; open?(id: string): void; refresh(): Promise<void> };
   workspaces: { list: Observable<{ archivedSessionIds: string[] }> };
 }

@@ -22,7 +22,6 @@ interface Options {
 }
 
 export function decide(workspace: Workspace, verdict: Verdict, targets: Target[], { turn, askReason }: Options = {}) {
-  const { sessionId } = workspace;
   return act(workspace, async () => {
     let reason = "";
     if (askReason) {
@@ -34,7 +33,7 @@ export function decide(workspace: Workspace, verdict: Verdict, targets: Target[]
       if (chosen.length === 0) return [];
       const ids = chosen.map(({ id }) => id);
       const path = targets.length === 1 ? targets[0].path : undefined;
-      const { left } = await api.decide(sessionId, { verdict, ids, path, turn, reason, confirmed });
+      const { left } = await api.decide(workspace, { verdict, ids, path, turn, reason, confirmed });
       const leftPaths = new Set(left.map(({ path }) => path));
       workspace.settled(new Set(chosen.filter(({ path }) => !leftPaths.has(path)).map(({ id }) => id)), verdict);
       return left;
@@ -68,8 +67,8 @@ async function tellLeft(left: Outcome["left"], choices: Record<string, string> =
 
 export function undo(workspace: Workspace) {
   return act(workspace, async () => {
-    const { left } = await api.undo(workspace.sessionId, { skip: false });
-    if (await tellLeft(left, { skip: t("skipUndo") })) await api.undo(workspace.sessionId, { skip: true });
+    const { left } = await api.undo(workspace, { skip: false });
+    if (await tellLeft(left, { skip: t("skipUndo") })) await api.undo(workspace, { skip: true });
   });
 }
 

@@ -6,7 +6,7 @@ import { whileLoaded } from "../dsh/context";
 import { currentSession, openSession, useSessionFact } from "../dsh/sessions";
 import { addAboveComposer, addConversationTab, type InSession } from "../dsh/slots";
 import { inspectCall, showTab } from "../dsh/tabs";
-import { link, refusal } from "../host/push";
+import { link, refusal, warnings } from "../host/push";
 import { useStore } from "../host/store";
 import { Button } from "../ui/controls";
 import { Modal } from "../ui/Modal";
@@ -33,7 +33,7 @@ function Tab({ sessionId }: InSession) {
   const workspace = useWorkspace(sessionId);
   // A session that the user has left opens at the tab that it had.
   const comeBack = () => showTab(sessionId, t("files")) || openSession(sessionId);
-  return <Suspense>{workspace && <Panel workspace={workspace} comeBack={comeBack} />}</Suspense>;
+  return <Suspense>{workspace && <Panel key={workspace.cwd} workspace={workspace} comeBack={comeBack} />}</Suspense>;
 }
 
 function Dock({ sessionId }: InSession) {
@@ -74,7 +74,7 @@ function Dock({ sessionId }: InSession) {
         <Modal bare title={t("files")} className="safe-wb-floating" onClose={close}>
           <Trouble workspace={workspace} />
           <Suspense>
-            <Panel workspace={workspace} comeBack={comeBack} close={close} />
+            <Panel key={workspace.cwd} workspace={workspace} comeBack={comeBack} close={close} />
           </Suspense>
         </Modal>
       )}
@@ -85,10 +85,14 @@ function Dock({ sessionId }: InSession) {
 function Trouble({ workspace }: { workspace: Workspace }) {
   const problem = useStore(workspace.problem);
   const refused = useStore(refusal);
-  const text = useStore(link) === "down" ? (refused ?? t("down")) : problem;
-  return text ? (
+  const trouble = useStore(link) === "down" ? (refused ?? t("down")) : problem;
+  // dsh folds a plugin's notice into one grey line, and from 0.1.7 does not show it in the chat at all.
+  const texts = [...useStore(warnings).map((cause) => t("unprotected", { cause })), trouble].filter(Boolean);
+  return texts.length > 0 ? (
     <div className="safe-wb-docked safe-wb-bar">
-      <Banner text={text} />
+      {texts.map((text) => (
+        <Banner key={text} text={text} />
+      ))}
     </div>
   ) : null;
 }

@@ -5,6 +5,7 @@ export const t = dictionary({
   browse: ["Browse files", "浏览文件"],
   close: ["Close", "关闭"],
   cancel: ["Cancel", "取消"],
+  unprotected: ["Safe Workbench cannot fully protect your work: {cause}.", "安全工作台无法完整保护你的工作：{cause}。"],
   down: [
     "The plugin is not running. Your unsaved text is kept while it restarts.",
     "插件未在运行。重启期间，未保存的内容会保留。",

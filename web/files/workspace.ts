@@ -4,8 +4,8 @@ import { useEffect } from "react";
 import { useSessionFact } from "../dsh/sessions";
 import { messageOf } from "../host/call";
 import { coalesce } from "../host/coalesce";
-import { link, subscribe } from "../host/push";
-import { Store } from "../host/store";
+import { link, moves, subscribe } from "../host/push";
+import { Store, useStore } from "../host/store";
 import { launch, toast } from "../ui/toast";
 import { api, type Change, type Notice, type Pending, type Verdict } from "./api";
 import { t } from "./words";
@@ -64,7 +64,7 @@ export class Workspace {
     const watched = this.viewer?.watched() ?? { dirs: [], files: [] };
     if (this.#users === 0 && watched.files.length === 0) return;
     // A failure shows in the loading that follows.
-    this.root = await api.watch(this.sessionId, watched).catch(() => this.root);
+    this.root = await api.watch(this, watched).catch(() => this.root);
   }
 
   reload(notice?: Notice) {
@@ -100,7 +100,7 @@ export class Workspace {
     this.#listing = new AbortController();
     const { signal } = this.#listing;
     try {
-      const pending = await api.pending(this.sessionId, { stamp: this.#stamp, byTurn: this.byTurn.get() }, signal);
+      const pending = await api.pending(this, { stamp: this.#stamp, byTurn: this.byTurn.get() }, signal);
       if (signal.aborted) return;
       this.#stamp = pending?.stamp ?? this.#stamp;
       if (pending) this.pending.set(pending);
@@ -115,7 +115,8 @@ const workspaces = new Map<string, Workspace>();
 
 /** The workspace of a session, followed while the component is mounted. */
 export function useWorkspace(sessionId: string) {
-  const cwd = useSessionFact(sessionId, "cwd");
+  const project = useSessionFact(sessionId, "cwd");
+  const cwd = useStore(moves)[sessionId] ?? project;
   if (cwd && !workspaces.has(cwd)) workspaces.set(cwd, new Workspace(cwd));
   const workspace = workspaces.get(cwd ?? "");
   if (workspace) workspace.sessionId ||= sessionId;

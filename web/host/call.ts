@@ -44,7 +44,13 @@ export function method<Params, Result>(name: string) {
   return (params: Params, signal?: AbortSignal) => call<Result>(name, { params }, signal);
 }
 
+/** A session's id stands for the workspace where it is now. With cwd, the call stays there if the session moves. */
+type Place = string | { sessionId: string; cwd: string };
+
 /** Declares Go's sessionMethod "page/NAME", which is given the session's workspace. */
 export function sessionMethod<Params, Result>(name: string) {
-  return (sessionId: string, params: Params, signal?: AbortSignal) => call<Result>(name, { sessionId, params }, signal);
+  return (place: Place, params: Params, signal?: AbortSignal) => {
+    const { sessionId, cwd } = typeof place === "string" ? { sessionId: place, cwd: undefined } : place;
+    return call<Result>(name, { sessionId, cwd, params }, signal);
+  };
 }

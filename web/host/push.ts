@@ -18,6 +18,19 @@ export const link = new Store<"connecting" | "up" | "down">("connecting");
 /** Why the link is down, if that is because dsh refuses this page. */
 export const refusal = new Store<string | undefined>(undefined);
 
+/** What does not work of review and the push guard, in the bridge's words. */
+export const warnings = followState<string[]>("warnings", []);
+
+/** By session id, the workspaces of the sessions that have left their projects for a worktree. */
+export const moves = followState<Record<string, string | undefined>>("moves", {});
+
+/** The bridge sends these as the page connects, and when they change. */
+function followState<State>(topic: string, initial: State) {
+  const store = new Store(initial);
+  subscribe<State>(topic, (state) => store.set(state));
+  return store;
+}
+
 /** Listens to what Go gives to Pages.Publish, until the returned function is called. */
 export function subscribe<Data>(topic: string, listener: (data: Data) => void) {
   const relay = (event: Event) => listener((event as CustomEvent<Data>).detail);

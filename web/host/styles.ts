@@ -1,18 +1,22 @@
-// The plugin's one style element. Class names start with "safe-wb-", as they share the page with dsh's.
+// The plugin's one style sheet. Class names start with "safe-wb-", as they share the page with dsh's.
 
 import { whileLoaded } from "../dsh/context";
 
-const sheet = document.createElement("style");
-sheet.dataset.plugin = "dsh-safe-workbench";
+// Not a style element, which dsh would take for that of the next plugin it loads.
+const sheet = new CSSStyleSheet();
+let text = "";
 
 /** The build turns `import "./name.css"` into a call of this. */
 export function addStyle(css: string) {
-  sheet.append(css);
+  text += css;
+  sheet.replaceSync(text);
 }
 
 export function attachStyles() {
   whileLoaded(() => {
-    document.head.append(sheet);
-    return () => sheet.remove();
+    document.adoptedStyleSheets.push(sheet);
+    return () => {
+      document.adoptedStyleSheets = document.adoptedStyleSheets.filter((each) => each !== sheet);
+    };
   });
 }

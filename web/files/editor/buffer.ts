@@ -61,10 +61,6 @@ export class Buffer {
     );
   }
 
-  get #session() {
-    return this.workspace.sessionId;
-  }
-
   #inTurn<T>(work: () => Promise<T>) {
     const result = this.#queue.then(work);
     this.#queue = result.catch(() => {});
@@ -92,8 +88,8 @@ export class Buffer {
   async #load(): Promise<boolean> {
     const { path, editor } = this;
     const [file, draft] = await Promise.all([
-      api.open(this.#session, { path, version: this.#version ?? "" }),
-      this.#version === undefined ? api.takeDraft(this.#session, { path }) : null,
+      api.open(this.workspace, { path, version: this.#version ?? "" }),
+      this.#version === undefined ? api.takeDraft(this.workspace, { path }) : null,
     ]);
     if (this.#version === undefined) {
       const usable = draft && (draft.unsaved || (file.format && draft.version === file.version)) ? draft : undefined;
@@ -124,7 +120,7 @@ export class Buffer {
 
   async #followRename() {
     const from = this.path;
-    const path = await api.newName(this.#session, { path: from, base: this.editor.snapshot().base() });
+    const path = await api.newName(this.workspace, { path: from, base: this.editor.snapshot().base() });
     const focused = this.editor.view.hasFocus;
     if (!path || !this.moveTab(from, path)) return false;
     this.path = path;
@@ -141,7 +137,7 @@ export class Buffer {
   async #merge() {
     const { path, editor } = this;
     const { doc, text, base } = editor.snapshot();
-    const merged = await api.merge(this.#session, { path, base: base(), text, maySave: !this.#borrowed });
+    const merged = await api.merge(this.workspace, { path, base: base(), text, maySave: !this.#borrowed });
     await editor.composed();
     editor.applyMerge(doc, merged.edits, merged.toFile);
     this.#version = merged.version;
@@ -165,7 +161,7 @@ export class Buffer {
     const { doc, text } = editor.snapshot();
     const version = this.#version ?? "";
     try {
-      this.#version = await api.save(this.#session, { path, version, text });
+      this.#version = await api.save(this.workspace, { path, version, text });
     } catch (error) {
       if (!(error instanceof CallError && error.code === "stale")) throw error;
       if (await this.#load()) return false;
@@ -205,7 +201,7 @@ export class Buffer {
     };
     const page = (this.#borrowed && this.#author) || PAGE;
     try {
-      await api.keepDraft(this.#session, { path: this.path, page, draft });
+      await api.keepDraft(this.workspace, { path: this.path, page, draft });
       this.#formerly = undefined;
       if (page === PAGE) this.#author = undefined;
       return true;
@@ -223,20 +219,20 @@ export class Buffer {
 
   /** Returns text that lost a merge. */
   async rescuedText(rescue: number) {
-    return (await api.recover(this.#session, { path: this.path, rescue, text: "" })).text;
+    return (await api.recover(this.workspace, { path: this.path, rescue, text: "" })).text;
   }
 
   /** Puts text that lost a merge back, as an unsaved edit. */
   async putBack(rescue: number) {
     await this.#inTurn(async () => {
       const { text } = this.editor.snapshot();
-      this.editor.edit((await api.recover(this.#session, { path: this.path, rescue, text })).edits);
+      this.editor.edit((await api.recover(this.workspace, { path: this.path, rescue, text })).edits);
     });
     if (await this.keepDraft()) await this.forget(rescue);
   }
 
   async forget(rescue: number) {
-    await api.forget(this.#session, { path: this.path, rescue });
+    await api.forget(this.workspace, { path: this.path, rescue });
     await this.reload();
   }
 

@@ -18,7 +18,7 @@ export function QuickOpen({ desk, close }: { desk: Desk; close(): void }) {
 
   useEffect(() => {
     let current = true;
-    answer.current = report(api.find(desk.workspace.sessionId, query));
+    answer.current = report(api.find(desk.workspace, query));
     launch(answer.current.then((paths) => current && paths && setFound(paths)));
     setIndex(0);
     return () => {

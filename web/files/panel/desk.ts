@@ -40,7 +40,7 @@ export class Desk implements Viewer {
   }
 
   async #reopenUnsaved() {
-    for (const path of await api.unsaved(this.workspace.sessionId, null)) {
+    for (const path of await api.unsaved(this.workspace, null)) {
       this.#addTab(path, this.layout.get().active ?? path);
       await this.#load(path);
     }

@@ -43,7 +43,7 @@ export class FolderTree {
     const refresh = this.#askGit;
     this.#askGit = false;
     try {
-      const folders = await api.list(this.workspace.sessionId, { dirs: this.visibleFolders(), refresh });
+      const folders = await api.list(this.workspace, { dirs: this.visibleFolders(), refresh });
       // Most notices leave the tree as it is.
       const listing = JSON.stringify(folders);
       if (listing === this.#listing && !this.shown.get().error) return;

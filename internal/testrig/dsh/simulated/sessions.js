@@ -33,12 +33,9 @@ export function reshapePersistence(real) {
   };
 }
 
-// Only the public methods, with unarchiveSession: packages/workspace/workspace/src/index.ts at A.
+// Only public methods, with unarchiveSession: packages/workspace/workspace/src/index.ts at A.
 export function reshapeRegistry(real) {
   return {
-    get archivedSessionIds() {
-      return real.archivedSessionIds;
-    },
     archiveSession: (id) => real.archiveSession(id),
     unarchiveSession: (id) =>
       real.enqueueOperation(() => {
@@ -47,14 +44,7 @@ export function reshapeRegistry(real) {
       }),
     async resolveByPath(path) {
       const workspace = await real.resolveByPath(path);
-      return (
-        workspace && {
-          get sessionIds() {
-            return workspace.sessionIds;
-          },
-          attachSession: (id) => workspace.attachSession(id),
-        }
-      );
+      return workspace && { attachSession: (id) => workspace.attachSession(id) };
     },
   };
 }
