@@ -8,12 +8,30 @@ import (
 	"net/url"
 	"strings"
 	"sync/atomic"
+	"testing"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/browser"
 )
+
+// It has a dsh of its own, as dsh stores the choice for every window.
+func TestPageFollowsAChangeOfLanguage(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	agent := u.Agent("web")
+	v := &filesVisit{t: t, u: u, agent: agent, web: agent.Web(), chromium: browser.New(t)}
+	v.agentRuns("echo new > a.txt")
+	v.arrive(browser.Options{})
+	v.See(browser.Role("tab", "Files"))
+	v.Click(browser.Button("Settings"))
+	v.Click(browser.Button("English"))
+	v.Click(browser.Role("menuitem", "中文"))
+	v.See("role=dialog >> nav", "知识库")
+	v.See(".safe-wb-sidebar", "Git 凭据")
+	v.See("[role=tab]:text-is('文件')")
+}
 
 // From 0.2.1, dsh moves tabs that do not fit into a menu.
 func panelFloatsWithoutItsTab(v *filesVisit) {

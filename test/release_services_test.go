@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,6 +71,35 @@ func TestStartUpCheckIsQuietInEveryPreset(t *testing.T) {
 		if body := agent.Model.Last().Body; strings.Contains(body, "Tell the user this") {
 			t.Errorf("a warning in %s: %+v", preset, agent.Model.Last().Messages[1:])
 		}
+	}
+}
+
+func TestPluginIsUnloadedAndLoadedUnderAnOpenSession(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Run("config", "set", "shell.preferred", "bash")
+	agent := u.Agent("web")
+	web := agent.Web()
+	id := web.Session()
+	web.Turn(id)
+	expectShell(t, agent.Model.Last(), "ours")
+	load := func(loaded bool) {
+		u.Write(filepath.Join(u.DSHHome, "profiles", "web", "cordis.patch.yml"), fmt.Sprintf("- {id: dsh-safe-workbench, disabled: %t}\n", !loaded))
+		testrig.Eventually(t, "dsh has read its patch", func() bool {
+			return (callAsPage(t, web, web.URL, "ticket", struct{}{}).Result != nil) == loaded
+		})
+	}
+
+	load(false)
+	web.Turn(id)
+	expectShell(t, agent.Model.Last(), "bash")
+
+	load(true)
+	web.Turn(id, model.Call("job_list", model.Args{}), model.Bash("echo 1 >made"))
+	expectShell(t, agent.Model.Last(), "ours")
+	expectAuthors(u, "made bash")
+	if body := agent.Model.Last().Body; strings.Contains(body, "Tell the user this") {
+		t.Errorf("the start-up check fails: %+v", agent.Model.Last().Messages[1:])
 	}
 }
 
