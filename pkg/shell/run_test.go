@@ -145,7 +145,7 @@ func TestOverdueCommandThatNobodyClaimsIsEnded(t *testing.T) {
 	s, who, h := newService(t)
 	h.Promotes, s.claimWithin = true, time.Millisecond
 	_, err := s.Run(t.Context(), who, Command{Text: "sleep 600", TimeoutMs: 1}, h)
-	if coded, _ := err.(codedError); coded.code != StillRunning {
+	if coded, _ := errors.AsType[codedError](err); coded.code != StillRunning {
 		t.Fatalf("got %v", err)
 	}
 	s.watchers.Wait()
@@ -160,7 +160,7 @@ func TestOverdueCommandBecomesAJobOrIsEnded(t *testing.T) {
 	command := Command{Text: "printf early; " + child, TimeoutMs: 1}
 	overdue := func(started int) (next Harness) {
 		_, err := s.Run(t.Context(), who, command, h)
-		if coded, _ := err.(codedError); coded.code != StillRunning {
+		if coded, _ := errors.AsType[codedError](err); coded.code != StillRunning {
 			t.Fatalf("got %v", err)
 		}
 		awaitPids(t, who, started)
