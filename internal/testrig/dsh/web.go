@@ -83,7 +83,8 @@ func (w *Web) Stop() {
 // Call uses dsh's HTTP API, and decodes the answer into value unless that is nil.
 // Methods have the pinned dsh's names.
 func (w *Web) Call(method string, payload, value any) error {
-	if w.hasLogin() { // the versions that brought the login also changed the API's spelling
+	// The versions that brought the login also respelled the methods that had a dot.
+	if w.hasLogin() && strings.Contains(method, ".") {
 		argument := "request"
 		if method == "session.list" {
 			argument = "_request"

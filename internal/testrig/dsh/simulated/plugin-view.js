@@ -2,7 +2,7 @@
 
 import { reshapeJobs } from "./jobs.js";
 import { refuseRetiredSources, reshapePersistence, reshapeRegistry } from "./sessions.js";
-import { fixToolsBeforeAssembly, rememberCreation } from "./steps.js";
+import { fixToolsBeforeAssembly, holdUntilCreated, rememberCreation } from "./steps.js";
 import { addDirectoryTools, moveSandboxRoot, reshapeTools, workingDirectory } from "./tools.js";
 import { variant } from "./variant.js";
 import { reshapeConnection, reshapeWebServer } from "./web.js";
@@ -38,6 +38,7 @@ const added = {
 
 const listeners = {
   "agent/created": rememberCreation,
+  "agent/status": holdUntilCreated,
   "agent/pre-step": refuseRetiredSources,
   "system-prompt/assemble": fixToolsBeforeAssembly,
 };

@@ -1,6 +1,7 @@
 // A step's tools are fixed before any plugin can wait.
 
 const creations = new WeakMap();
+const started = new WeakSet();
 const stepShells = new WeakMap();
 const UNHOOKED = Symbol("an assembly that the plugin does not see");
 const SHELLS = ["bash", "pwsh"];
@@ -14,6 +15,16 @@ export function rememberCreation(listener) {
   };
 }
 
+// So the agent is not said to be running before then.
+export function holdUntilCreated(listener) {
+  return (payload) => {
+    const { agent } = payload;
+    if (started.has(agent) || !creations.has(agent)) return listener(payload);
+    const told = creations.get(agent).then(() => listener(payload));
+    creations.set(agent, told);
+  };
+}
+
 // preStep in packages/core/agent-loop/src/agent.ts at D
 export function fixToolsBeforeAssembly(listener, ctx) {
   return async (assembly, context, next) => {
@@ -21,6 +32,7 @@ export function fixToolsBeforeAssembly(listener, ctx) {
     if (!agent || context[UNHOOKED]) return next();
     if (context.toolStep) return { ...(await listener(assembly, context, next)), tools: context.toolStep };
     await creations.get(agent);
+    started.add(agent);
     const fixed = await ctx.get("systemPrompt").assemble({ ...context, [UNHOOKED]: true });
     stepShells.set(agent, new Map(SHELLS.map((name) => [name, ctx.get("tools").get(name, agent)])));
     const result = await listener(fixed, { ...context, toolStep: fixed.tools }, async () => fixed);
