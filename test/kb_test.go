@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"dsh-safe-workbench/bench/measure"
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/client"
 	"dsh-safe-workbench/internal/testrig/documents"
@@ -53,7 +54,7 @@ func TestKBCommands(t *testing.T) {
 	u.Run("kb", "capture", address)
 	u.Run("kb", "reindex", "--rebuild")
 	testrig.Contains(t, u.Run("kb", "recent"), "Tide tables", address, "chunks: 1", "kb.db")
-	if got, want := u.Run("kb", "show", address), "High water comes twice a day.\n\n```\ntide --port Brest\n```\n"; got != want {
+	if got, want := u.Run("kb", "show", address), "High water comes twice a day.\n\n```\ntide --port Brest\n```\n\nLinks:\n- [Home](http://"+host+"/)\n"; got != want {
 		t.Errorf("got %q", got)
 	}
 	testrig.Contains(t, u.Run("kb", "stats"), "Files: 2, captured pages: 1", "notes (gb18030)")
@@ -85,13 +86,18 @@ func TestKBInsideDSH(t *testing.T) {
 		model.Call("kb_read", model.Args{"source": address}),
 		model.Call("kb_recent", model.Args{}),
 		model.Call("kb_search", model.Args{"query": "unheardof"}),
+		model.Call("kb_search", model.Args{"query": "water sqlite", "source": "notes", "phrase": "我們選擇"}),
 	)
 	testrig.Contains(t, turn.Results[0], "dec.md:1-3", "我们选择了 SQLite。")
 	testrig.Contains(t, turn.Results[1], `"Tide tables"`, "chunks: 1", "kb.db", "kb_read", "kb show")
 	testrig.Contains(t, turn.Results[2], address, "untrusted web content", "> High water comes twice a day.")
-	testrig.Contains(t, turn.Results[3], "untrusted web content", "4: tide --port Brest")
-	testrig.Contains(t, turn.Results[4], `"Tide tables"`, address, "kb.db")
-	testrig.Contains(t, turn.Results[5], "No passage matches")
+	testrig.Contains(t, turn.Results[3], "untrusted web content", "4: tide --port Brest", "[Home](http://"+host+"/)")
+	testrig.Contains(t, turn.Results[4], `"Tide tables"`, address, "kb.db", "notes (files: 1)")
+	testrig.Contains(t, turn.Results[5], "No passage matches", "matched nothing: unheardof")
+	testrig.Contains(t, turn.Results[6], "1. ", "dec.md:1-3")
+	if strings.Contains(turn.Results[6], address) {
+		t.Errorf("the search was not narrowed: %s", turn.Results[6])
+	}
 	testrig.Contains(t, agent.Model.Last().Body, "Call kb_search before you guess")
 }
 
@@ -131,10 +137,63 @@ func TestKBReadsPDFInAChildProcess(t *testing.T) {
 	if got, want := u.Run("kb", "show", "long.pdf"), strings.Join(pages, "\n\f\n")+"\n\f\n"; got != want {
 		t.Errorf("got %q", got)
 	}
+	u.Write("form.pdf", string(documents.PDFForm("Claim", "王小明", "Brest", "hunter2", "Sign here")))
+	u.Run("kb", "reindex")
+	if got := u.Run("kb", "show", "form.pdf"); got != "Claim\nName: 王小明\nBrest\nSign here\n\f\n" {
+		t.Errorf("got %q", got)
+	}
 	address, host := kbSite(t, manual)
 	u.Run("config", "set", "kb.allowHosts", host)
 	u.Run("kb", "capture", address)
 	testrig.Contains(t, u.Run("kb", "show", address), "Replace the gasket.\n每年更换密封圈。")
+}
+
+func TestKBNarrowsFromTheCommandLine(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	const passage = "The connection pool holds ten connections."
+	u.Write("a/guide.md", passage)
+	u.Write("a/guide.html", "<p>"+passage)
+	u.Write("a/logo.png", "")
+	u.Write("deck.pptx", string(documents.PPTX("Intro\nHello", "Plan\nPool every connection.").Zip()))
+	testrig.Contains(t, u.Run("kb", "add", "a"), "Indexed: 2", "Left out: 1 .png")
+	u.Run("kb", "add", "deck.pptx")
+	testrig.Contains(t, u.Run("kb", "stats"), "File: ", "Left out: 1 .png")
+	if got := u.Run("kb", "search", "--phrase", "connection pool"); strings.Contains(got, "deck") || !strings.Contains(got, "Also in: ") {
+		t.Errorf("got %s", got)
+	}
+	testrig.Contains(t, u.Run("kb", "search", "pool", "holds", "--source", "deck.pptx"), "(slide 2)", "matched nothing: holds")
+	u.Fails("nothing is indexed under", "kb", "search", "pool", "--source", "b")
+	u.Fails("the query is empty", "kb", "search")
+}
+
+func TestKBDocumentsCannotExhaustTheServer(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the server's memory is read from /proc")
+	}
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Write("good.md", "alpha")
+	u.Run("kb", "add", ".")
+	server := u.Serve()
+	u.Write("nested.docx", string(documents.DOCX(strings.Repeat("<a>", 10_000_000))))
+	var formatting strings.Builder // a parser opens all of these again in every paragraph
+	for i := range 400 {
+		fmt.Fprintf(&formatting, "<b id=%d>", i)
+	}
+	u.Write("formatting.html", "<p>"+formatting.String()+strings.Repeat("<p>x", 100_000))
+	var stats kb.Stats
+	testrig.Eventually(t, "the server has given up on both", func() bool {
+		u.JSON(&stats, "kb", "stats")
+		return len(stats.Problems) == 2
+	})
+	testrig.Contains(t, fmt.Sprint(stats.Problems), "MB of memory", "nested more than")
+	result, err := server.Tool(u.Session("s"), "kb_search", client.Object{"query": "alpha"})
+	testrig.Check(t, err)
+	testrig.Contains(t, result.Text(), "good.md")
+	if _, peak := measure.MemoryMB(server.Process.Pid); peak > 300 {
+		t.Errorf("the server took %.0f MB", peak)
+	}
 }
 
 func TestKBSurvivesAKillAtAnyPoint(t *testing.T) {

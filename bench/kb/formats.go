@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -26,6 +28,42 @@ func formats(dir string) {
 	}
 	measure.Note(fmt.Sprintf("A %d-page PDF, the first ever (compiles the reader)", pages), measure.Format(first), "")
 	measure.Note("The same, later", measure.Format(again), "")
+
+	texts := make([]string, pages)
+	for i := range texts {
+		texts[i] = fmt.Sprintf("Part %d\n%slast%dword", i, page, i)
+	}
+	paragraphs := "<w:p><w:r><w:t>" + strings.ReplaceAll(strings.Join(texts, "\n"), "\n", "</w:t></w:r></w:p><w:p><w:r><w:t>") + "</w:t></w:r></w:p>"
+	timeFormat(dir, "The same text as DOCX", "a.docx", documents.DOCX(paragraphs), pages)
+	timeFormat(dir, "As PPTX, in slides", "a.pptx", documents.PPTX(texts...).Zip(), pages)
+	timeFormat(dir, "As XLSX, in sheets", "a.xlsx", documents.XLSX(texts...).Zip(), pages)
+	timeFormat(dir, "As EPUB, in chapters", "a.epub", documents.EPUB("Manual", texts...).Zip(), pages)
+	timeFormat(dir, "As a notebook, in cells", "a.ipynb", documents.Notebook(texts...), pages)
+
+	u = newUser(filepath.Join(dir, "nested"))
+	u.write("nested.docx", documents.DOCX(strings.Repeat("<a>", 30_000_000)))
+	measure.Note("Refusing a DOCX of 30 million nested tags", measure.Format(measure.Once(func() { u.run("kb", "add", u.folder) })), "")
+	measure.Note("Folders 150 deep / 1,500 deep, a file in each", timeDepth(dir, 150)+" / "+timeDepth(dir, 1500), "")
+}
+
+// timeFormat also checks that the last word of the last part is found.
+func timeFormat(dir, what, name string, content []byte, parts int) {
+	u := newUser(filepath.Join(dir, name))
+	u.write(name, content)
+	elapsed := measure.Once(func() { u.run("kb", "add", u.folder) })
+	if len(ask[kb.Results](u, "kb", "search", fmt.Sprintf("last%dword", parts-1)).Results) == 0 {
+		measure.Check(fmt.Errorf("%s was not read whole: %v", name, ask[kb.Stats](u, "kb", "stats").Problems))
+	}
+	measure.Note(what, measure.Format(elapsed), "")
+}
+
+func timeDepth(dir string, depth int) string {
+	u := newUser(filepath.Join(dir, fmt.Sprint("depth", depth)))
+	measure.Check(os.MkdirAll(filepath.Join(u.folder, strings.Repeat("d/", depth)), 0o755))
+	for level := range depth {
+		u.write(strings.Repeat("d/", level)+"note.md", fmt.Append(nil, "level ", level))
+	}
+	return measure.Format(measure.Once(func() { u.run("kb", "add", u.folder) }))
 }
 
 // savedWays compares all that a search returns, but for the file's path.
@@ -45,7 +83,7 @@ func savedWays(dir string) {
 	}
 	clean, ways, same := hits("clean", name, text), documents.Ways(name, text), 0
 	for _, saved := range ways {
-		if len(clean) > 0 && slices.Equal(hits(saved.Way, saved.Name, saved.Content), clean) {
+		if len(clean) > 0 && reflect.DeepEqual(hits(saved.Way, saved.Name, saved.Content), clean) {
 			same++
 		}
 	}

@@ -13,9 +13,10 @@
 //
 // Quality needs public data sets, in the folder that BENCH_DATA names:
 //
-//	retrieval/NAME/{corpus.jsonl,queries.jsonl,qrels.tsv}   in BEIR's layout: cranfield, cmrc2018
+//	retrieval/NAME/{corpus.jsonl,queries.jsonl,qrels.tsv}   in BEIR's layout: cranfield, cmrc2018, drcd-test
 //	extraction/html/ID.html.gz, extraction/ground-truth.json.gz   {ID: {text}}
 //
+// drcd-test is the test part of DRCD, in Traditional Chinese, with each paragraph as a document.
 // Each document becomes a Markdown file, searched through kb_search with default
 // settings; a second hit in one document takes up a rank and earns nothing.
 // Each page is served on loopback and captured by web_capture, and the Markdown

@@ -19,6 +19,9 @@ import (
 	"dsh-safe-workbench/pkg/kb"
 )
 
+// aboveBleve is the target of a set that has no fixed one.
+const aboveBleve = 0
+
 func quality(dir string) {
 	data := os.Getenv("BENCH_DATA")
 	if data == "" {
@@ -28,6 +31,7 @@ func quality(dir string) {
 	measure.Title("Knowledge base: quality")
 	ranking(dir, data, "cranfield", "en", 0.40)
 	ranking(dir, data, "cmrc2018", "cjk", 0.985)
+	ranking(dir, data, "drcd-test", "cjk", aboveBleve)
 	extraction(newUser(filepath.Join(dir, "extraction")), filepath.Join(data, "extraction"))
 }
 
@@ -61,6 +65,10 @@ func readJudgements(path string) map[string][]string {
 
 func ranking(dir, data, set, analyser string, target float64) {
 	dir, data = filepath.Join(dir, set), filepath.Join(data, "retrieval", set)
+	if _, err := os.Stat(data); err != nil {
+		measure.Note("nDCG@10, "+set, "skipped: BENCH_DATA lacks it", "")
+		return
+	}
 	u := newUser(dir)
 	var passages []passage
 	for _, doc := range readEntries(filepath.Join(data, "corpus.jsonl")) {
@@ -83,7 +91,12 @@ func ranking(dir, data, set, analyser string, target float64) {
 		ours += nDCG(ids, relevant[query.ID]) / float64(len(queries))
 		theirs += nDCG(rival.search(query.Text), relevant[query.ID]) / float64(len(queries))
 	}
-	atLeast("nDCG@10, "+set, ours, fmt.Sprintf("bleve %s %.4f", analyser, theirs), target)
+	peer := fmt.Sprintf("bleve %s %.4f", analyser, theirs)
+	if target == aboveBleve {
+		measure.Row("nDCG@10, "+set, fmt.Sprintf("%.4f", ours), peer, "above bleve", ours > theirs)
+	} else {
+		atLeast("nDCG@10, "+set, ours, peer, target)
+	}
 }
 
 func nDCG(ranked, relevant []string) float64 {

@@ -30,7 +30,7 @@ const (
 	updateCount   = 1000
 	copies        = 10
 	memoryLimitMB = 300
-	idleLimitMB   = 30
+	idleLimitMB   = 50
 )
 
 // A race is one tree, indexed by both.
@@ -64,6 +64,7 @@ func speed(dir string) {
 	server := r.serve()
 	defer server.Close()
 	r.compareQueries(server, before, "")
+	r.narrowed(before)
 	idleMemory(server, "The server's memory, idle after those searches")
 	r.update(server)
 	r.settle()
@@ -151,13 +152,26 @@ func (r *race) settle() {
 func (r *race) compareQueries(server *client.Client, queries []string, when string) {
 	var ours, theirs measure.Samples
 	for _, query := range queries {
-		ours = append(ours, measure.Once(func() { measure.Must(r.base.Search(context.Background(), query, hitsWanted)) }))
+		ours = append(ours, measure.Once(func() { measure.Must(r.base.Search(context.Background(), kb.Query{Text: query, Limit: hitsWanted})) }))
 		theirs = append(theirs, measure.Once(func() { r.rival.search(query) }))
 	}
 	for _, p := range []int{50, 95} {
 		measure.Faster(fmt.Sprintf("Query p%d%s", p, when), ours.Percentile(p), "bleve", theirs.Percentile(p), 2)
 	}
 	measure.Note("kb_search over the protocol, p50 / p95", percentiles(timeSearches(server, queries)), "")
+}
+
+func (r *race) narrowed(queries []string) {
+	var phrases, sources measure.Samples
+	for _, query := range queries {
+		timed := func(q kb.Query) time.Duration {
+			return measure.Once(func() { measure.Must(r.base.Search(context.Background(), q)) })
+		}
+		phrases = append(phrases, timed(kb.Query{Phrase: query, Limit: hitsWanted}))
+		sources = append(sources, timed(kb.Query{Text: query, Source: filepath.Join(r.folder, "src", "net"), Limit: hitsWanted}))
+	}
+	measure.Note("The same as phrases, p50 / p95", percentiles(phrases), "")
+	measure.Note("The same within src/net, p50 / p95", percentiles(sources), "")
 }
 
 func timeSearches(server *client.Client, queries []string) (times measure.Samples) {

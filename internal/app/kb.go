@@ -11,8 +11,8 @@ import (
 	"dsh-safe-workbench/pkg/tools"
 )
 
-// PDFCommand is the hidden command that serves as the child process for PDF files.
-const PDFCommand = "pdf-reader"
+// ReaderCommand is the hidden command that serves as the child process for reading documents.
+const ReaderCommand = "document-reader"
 
 const kbPrompt = "The user may keep notes, documents and saved web pages in a local knowledge base. " +
 	"Call kb_search before you guess or go to the web when a question touches their own projects, decisions, " +
@@ -24,7 +24,7 @@ const kbPrompt = "The user may keep notes, documents and saved web pages in a lo
 type KB struct{ *kb.Base }
 
 func (a *App) kbFeature() Feature {
-	base := kb.New(a.StateDir, settings.Define[kb.Settings](a.Settings, "kb"), pdfCommandLine)
+	base := kb.New(a.StateDir, settings.Define[kb.Settings](a.Settings, "kb"), readerCommandLine)
 	base.Private = a.DSHHome
 	a.KB = KB{base}
 	return Feature{
@@ -37,12 +37,12 @@ func (a *App) kbFeature() Feature {
 	}
 }
 
-func pdfCommandLine() []string {
+func readerCommandLine() []string {
 	executable, err := os.Executable()
 	if err != nil {
 		return nil
 	}
-	return []string{executable, PDFCommand}
+	return []string{executable, ReaderCommand}
 }
 
 func (k KB) check(ctx context.Context) []Finding {
@@ -57,6 +57,12 @@ func (k KB) check(ctx context.Context) []Finding {
 		finding.Detail += fmt.Sprintf(", not indexed: %d", len(stats.Problems))
 	}
 	findings := []Finding{finding}
+	if len(stats.Recapture) > 0 {
+		findings = append(findings, Finding{
+			Name: name, Status: Warning, Detail: fmt.Sprintf("pages that should be captured again: %d", len(stats.Recapture)),
+			Fix: "`dsh-plugin kb stats` lists them",
+		})
+	}
 	for _, folder := range stats.Folders {
 		if folder.Problem != "" {
 			findings = append(findings, Finding{Name: name, Status: Warning, Detail: folder.Path + ": " + folder.Problem})

@@ -67,7 +67,7 @@ func (a *App) kbProgress() func(kb.Progress) {
 
 // searchKB masks tokens, as an indexed note may hold one.
 func (a *App) searchKB(ctx context.Context, query string) (json.RawMessage, error) {
-	found, err := a.KB.Search(ctx, query, kb.DefaultResults)
+	found, err := a.KB.Search(ctx, kb.Query{Text: query, Limit: kb.DefaultResults})
 	if err != nil {
 		return nil, err
 	}

@@ -14,32 +14,32 @@ import (
 	"dsh-safe-workbench/internal/app"
 	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/pkg/kb"
-	"dsh-safe-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/pkg/kb/reader"
 )
 
 // kbListedProblems keeps a report short; `kb stats` lists them all.
 const kbListedProblems = 10
 
 func (c *cli) kbCommands() []*cobra.Command {
-	child := command(app.PDFCommand, "Extract the text of PDF files for another dsh-plugin process", cobra.NoArgs,
-		func(ctx context.Context, _ []string) error { return pdf.Serve(ctx, c.stdin, c.stdout) })
+	child := command(app.ReaderCommand, "Extract the text of documents for another dsh-plugin process", cobra.NoArgs,
+		func(ctx context.Context, _ []string) error { return reader.Serve(ctx, c.stdin, c.stdout) })
 	child.Hidden = true
 	return []*cobra.Command{child, group("kb", "Fill and search the knowledge base",
 		c.userOnly(c.kbAddCommand()),
-		c.userOnly(command("remove DIR", "Forget a folder; its files are untouched", cobra.ExactArgs(1), c.kbRemove)),
+		c.userOnly(command("remove DIR|FILE", "Forget a folder or file, which is left untouched", cobra.ExactArgs(1), c.kbRemove)),
 		c.userOnly(c.kbReindexCommand()),
 		c.kbSearchCommand(),
 		c.kbRecentCommand(),
 		command("show URL|PATH", "Print the stored text of a captured page or an indexed file", cobra.ExactArgs(1), c.kbShow),
 		c.userOnly(command("capture URL", "Store a web page", cobra.ExactArgs(1), c.kbCapture)),
 		c.userOnly(command("forget URL", "Delete a captured page", cobra.ExactArgs(1), c.kbForget)),
-		command("stats", "List the folders, and the files that could not be read", cobra.NoArgs, c.kbStats),
+		command("stats", "List the folders, and what was left out or could not be read", cobra.NoArgs, c.kbStats),
 	)}
 }
 
 func (c *cli) kbAddCommand() *cobra.Command {
 	var encoding string
-	cmd := command("add DIR", "Index a folder, and keep it up to date", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
+	cmd := command("add DIR|FILE", "Index a folder or file, and keep it up to date", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
 		return c.kbIndex(ctx, func(progress func(kb.Progress)) (kb.Report, error) {
 			return c.app.KB.AddFolder(ctx, kbPath(args[0]), encoding, progress)
 		})
@@ -81,7 +81,14 @@ func (c *cli) kbIndex(ctx context.Context, index func(progress func(kb.Progress)
 		if more := len(report.Problems) - kbListedProblems; more > 0 {
 			fmt.Fprintf(w, "... and %d more, which `dsh-plugin kb stats` lists\n", more)
 		}
+		printKBLeftOut(w, report.LeftOut)
 	})
+}
+
+func printKBLeftOut(w io.Writer, leftOut kb.LeftOut) {
+	if len(leftOut) > 0 {
+		fmt.Fprintf(w, "Left out: %v (kb.extensions names the kinds to index)\n", leftOut)
+	}
 }
 
 func printKBProblems(w io.Writer, problems []kb.Problem) {
@@ -102,27 +109,30 @@ func (c *cli) kbRemove(ctx context.Context, args []string) error {
 }
 
 func (c *cli) kbSearchCommand() *cobra.Command {
-	var limit int
-	cmd := command("search WORDS...", "Find the best passages", cobra.MinimumNArgs(1), func(ctx context.Context, args []string) error {
+	var query kb.Query
+	cmd := command("search WORDS...", "Find the best passages", cobra.ArbitraryArgs, func(ctx context.Context, args []string) error {
 		c.app.KB.CatchUp(ctx)
-		found, err := c.app.KB.Search(ctx, strings.Join(args, " "), limit)
+		query.Text, query.Source = strings.Join(args, " "), kb.ResolveSource(query.Source, kbPath("."))
+		found, err := c.app.KB.Search(ctx, query)
 		if err != nil {
 			return err
 		}
 		return c.kbPrint(found, func(w io.Writer) {
 			for _, result := range found.Results {
-				fmt.Fprintf(w, "%s  %s  [%.2f]\n    %s\n\n",
-					result.Location(), result.Trail(), result.Score, strings.ReplaceAll(result.Snippet, "\n", "\n    "))
+				fmt.Fprintf(w, "%s  %s  [%.2f]\n    %s\n%s\n",
+					result.Location(), result.Trail(), result.Score, strings.ReplaceAll(result.Snippet, "\n", "\n    "), result.AlsoIn())
 			}
 			if len(found.Results) == 0 {
 				fmt.Fprintln(w, "No passage matches.")
 			}
-			for _, note := range found.Notes {
+			for _, note := range found.Remarks() {
 				fmt.Fprintln(w, note)
 			}
 		})
 	})
-	cmd.Flags().IntVarP(&limit, "limit", "n", kb.DefaultResults, "the most results")
+	cmd.Flags().IntVarP(&query.Limit, "limit", "n", kb.DefaultResults, "the most results")
+	cmd.Flags().StringVar(&query.Source, "source", "", "search only this folder or file, or the pages whose URL starts so")
+	cmd.Flags().StringVar(&query.Phrase, "phrase", "", "find only passages that have these words in this order")
 	return cmd
 }
 
@@ -146,6 +156,9 @@ func printKBPages(w io.Writer, pages ...kb.Page) {
 	}
 	for _, page := range pages {
 		fmt.Fprintf(w, "%s\n    %s\n    %s, %d bytes, chunks: %d\n", page.Title, page.URL, page.CapturedAt, page.Bytes, page.Chunks)
+		if page.Recapture != "" {
+			fmt.Fprintf(w, "    Capture it again: %s\n", page.Recapture)
+		}
 	}
 	fmt.Fprintf(w, "Stored in %s; `dsh-plugin kb show URL` prints a page.\n", pages[0].StoredIn)
 }
@@ -159,7 +172,7 @@ func (c *cli) kbShow(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return c.kbPrint(doc, func(w io.Writer) { fmt.Fprintln(w, strings.TrimSuffix(doc.Text, "\n")) })
+	return c.kbPrint(doc, func(w io.Writer) { fmt.Fprint(w, strings.TrimSuffix(doc.Text, "\n"), "\n", doc.LinkLines()) })
 }
 
 func (c *cli) kbCapture(ctx context.Context, args []string) error {
@@ -186,7 +199,11 @@ func (c *cli) kbStats(ctx context.Context, _ []string) error {
 		fmt.Fprintf(w, "Files: %d, captured pages: %d, chunks: %d\nStored in %s (%.1f MB)\n",
 			stats.Files, stats.Pages, stats.Chunks, stats.StoredIn, float64(stats.Bytes)/(1<<20))
 		for _, folder := range stats.Folders {
-			fmt.Fprint(w, "Folder: ", folder.Path)
+			label := "Folder: "
+			if folder.IsFile {
+				label = "File: "
+			}
+			fmt.Fprint(w, label, folder.Path)
 			if folder.Encoding != "" {
 				fmt.Fprintf(w, " (%s)", folder.Encoding)
 			}
@@ -196,6 +213,10 @@ func (c *cli) kbStats(ctx context.Context, _ []string) error {
 			fmt.Fprintln(w)
 		}
 		printKBProblems(w, stats.Problems)
+		printKBLeftOut(w, stats.LeftOut)
+		for _, page := range stats.Recapture {
+			fmt.Fprintf(w, "Capture again: %s: %s\n", page.Source, page.Cause)
+		}
 	})
 }
 

@@ -1,7 +1,7 @@
 // Package kb is the knowledge base: the user's folders and captured web pages,
 // searchable offline.
 //
-// A document's text is extracted (extract, pdf), cut into chunks (chunk) and
+// A document's text is extracted (reader), cut into chunks (chunk) and
 // stored. The search index (terms, index) is derived from that stored text,
 // and changes in the same transaction, so a kill at any moment leaves the two
 // in step. One process at a time indexes folders; searches and captures never
@@ -20,7 +20,7 @@ import (
 
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/kb/index"
-	"dsh-safe-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/pkg/kb/reader"
 )
 
 const schema = `
@@ -59,6 +59,17 @@ CREATE TABLE texts (
 // The documents themselves are redone from their stored text, as their recipe is outdated.
 const newTerms = `UPDATE index_state SET generation = generation + 1`
 
+// wholeDocuments has every file read again, as the readers before it lost text.
+const wholeDocuments = `
+ALTER TABLE folders ADD COLUMN is_file INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE folders ADD COLUMN left_out TEXT NOT NULL DEFAULT '{}'; -- JSON: counts by kind
+CREATE TABLE links (
+	source TEXT PRIMARY KEY, -- of a captured page
+	list   BLOB NOT NULL -- JSON
+);
+UPDATE docs SET stamp = '', digest = '' WHERE folder IS NOT NULL;
+`
+
 // cacheKiB holds the inner pages of a large base, and little more: the driver's
 // allocator keeps a cache's memory for good, and blocks are read only once.
 const cacheKiB = 1024
@@ -73,28 +84,27 @@ type Base struct {
 	// Private is a folder that is never indexed as a whole, as it holds keys. Set it before use.
 	Private string
 
-	dir        string
-	index      *index.Index
-	settings   func(context.Context) (Settings, error)
-	pdfCommand func() []string
-	kept       atomic.Bool // Keep is running
-	upgraded   atomic.Bool // no document has an earlier release's terms
-	busy       atomic.Bool // memory was used since restWhenIdle last looked
+	dir           string
+	index         *index.Index
+	settings      func(context.Context) (Settings, error)
+	readerCommand func() []string
+	kept          atomic.Bool // Keep is running
+	upgraded      atomic.Bool // no document has an earlier release's terms
 }
 
-// New describes the base in dir without touching it. pdfCommand gives the
-// command line of a process that runs pdf.Serve.
-func New(dir string, settings func(context.Context) (Settings, error), pdfCommand func() []string) *Base {
-	db := store.New(filepath.Join(dir, "kb.db"), schema, newTerms)
+// New describes the base in dir without touching it. readerCommand gives the
+// command line of a process that runs reader.Serve.
+func New(dir string, settings func(context.Context) (Settings, error), readerCommand func() []string) *Base {
+	db := store.New(filepath.Join(dir, "kb.db"), schema, newTerms, wholeDocuments)
 	db.CacheKiB = cacheKiB
-	return &Base{DB: db, dir: dir, index: index.New(db), settings: settings, pdfCommand: pdfCommand}
+	return &Base{DB: db, dir: dir, index: index.New(db), settings: settings, readerCommand: readerCommand}
 }
 
 // Close releases what searches keep open. DB is closed after it.
 func (b *Base) Close() error { return b.index.Release() }
 
-func (b *Base) newPDFReader() *pdf.Reader {
-	return &pdf.Reader{Command: b.pdfCommand, CacheDir: filepath.Join(b.dir, "pdf-reader"), Workers: b.workers()}
+func (b *Base) newReader() *reader.Reader {
+	return &reader.Reader{Command: b.readerCommand, CacheDir: filepath.Join(b.dir, "pdf-reader"), Workers: b.workers()}
 }
 
 // indexLock is held to index folders or compact. The system releases it when a process dies.

@@ -30,15 +30,6 @@ type change struct {
 
 // compare fills in changes and gone. starts are sorted.
 func (s *survey) compare(ctx context.Context, starts []string) error {
-	isPrivate := s.privateFolders()
-	walker := scan.Walker{Root: s.folder.Path, Workers: s.workers(), Wants: s.settings.wanted(), Enter: func(dir string) bool {
-		source := s.source(dir)
-		if dir != "." && (isPrivate(source) || slices.ContainsFunc(s.others, func(f Folder) bool { return f.Path == source })) {
-			return false
-		}
-		s.onEnter(dir)
-		return true
-	}}
 	if !s.until.IsZero() {
 		var cancel func()
 		ctx, cancel = context.WithDeadline(ctx, s.until)
@@ -46,7 +37,7 @@ func (s *survey) compare(ctx context.Context, starts []string) error {
 	}
 	var loading errgroup.Group
 	loading.Go(func() error { return s.loadKnown(ctx, starts) })
-	found, err := walker.Walk(ctx, starts...)
+	found, err := s.list(ctx, starts)
 	if err := cmp.Or(loading.Wait(), err); err != nil && s.outOfTime() {
 		return errOutOfTime
 	} else if err != nil {
@@ -56,17 +47,33 @@ func (s *survey) compare(ctx context.Context, starts []string) error {
 		_, named := slices.BinarySearch(starts, file.Path) // then it has changed, whatever its size and time say
 		s.visit(file, named)
 	}
+	s.leftOut = found.LeftOut
 	for path, cause := range found.Unreadable {
 		s.keepBelow(path, cause)
 	}
 	return nil
 }
 
+// list finds the files. One that was added by itself is wanted whatever its kind, and whatever ignores it.
+func (s *survey) list(ctx context.Context, starts []string) (scan.Listing, error) {
+	if s.folder.IsFile {
+		return scan.One(s.folder.Path), nil
+	}
+	isPrivate := s.privateFolders()
+	return scan.Walker{Root: s.folder.Path, Workers: s.workers(), Wants: s.settings.wanted(), Enter: func(dir string) bool {
+		if source := s.source(dir); dir != "." && (isPrivate(source) || s.others[source]) {
+			return false
+		}
+		s.onEnter(dir)
+		return true
+	}}.Walk(ctx, starts...)
+}
+
 // loadKnown puts what is stored of starts in gone, with only the columns that a survey needs.
 func (s *survey) loadKnown(ctx context.Context, starts []string) error {
 	var r record
 	for _, path := range starts {
-		source := s.source(path)
+		source := filepath.Join(s.folder.Path, filepath.FromSlash(path))
 		from, to := sourcesBelow(source)
 		err := store.Each(ctx, s.pool, func(rows *sql.Rows) error {
 			err := rows.Scan(&r.id, &r.source, &r.chunks, &r.recipe, &r.stamp, &r.digest, &r.problem)
@@ -96,6 +103,9 @@ func (b *Base) privateFolders() func(dir string) bool {
 
 func (s *survey) visit(file scan.File, suspect bool) {
 	source := s.source(file.Path)
+	if s.others[source] && !s.folder.IsFile {
+		return // it was added by itself
+	}
 	c := change{File: file, known: s.gone[source]}
 	delete(s.gone, source)
 	if c.known.problem != "" && c.known.recipe != s.settings.recipe() {

@@ -16,7 +16,19 @@ import (
 
 	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/kb/reader"
 )
+
+// readerChild makes the test binary serve as the child process that reads documents.
+const readerChild = "reader-child"
+
+func TestMain(m *testing.M) {
+	if os.Args[len(os.Args)-1] != readerChild {
+		m.Run()
+	} else if reader.Serve(context.Background(), os.Stdin, os.Stdout) != nil {
+		os.Exit(1)
+	}
+}
 
 // A fixture is a base with one folder, not yet added.
 type fixture struct {
@@ -42,7 +54,7 @@ func (f *fixture) open(dir string) *Base {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		return f.current, nil
-	}, func() []string { return nil })
+	}, func() []string { return []string{os.Args[0], readerChild} })
 	f.t.Cleanup(func() { f.check(errors.Join(base.Close(), base.DB.Close())) })
 	return base
 }
@@ -95,7 +107,7 @@ func (f *fixture) refresh() Report {
 
 func (f *fixture) search(query string) Results {
 	f.t.Helper()
-	found, err := f.Search(f.ctx, query, maxResults)
+	found, err := f.Search(f.ctx, Query{Text: query, Limit: maxResults})
 	f.check(err)
 	return found
 }

@@ -1,6 +1,7 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -13,17 +14,29 @@ import (
 	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/kb/extract"
+	"dsh-safe-workbench/pkg/kb/scan"
 )
 
 // A Folder is a folder whose files are indexed. A file belongs to the innermost folder around it.
+// A file that was added by itself is a Folder too.
 type Folder struct {
 	Path     string `json:"path"`
+	IsFile   bool   `json:"is_file,omitempty"`
 	Encoding string `json:"encoding,omitempty"` // of its files that are not Unicode
 	Ready    bool   `json:"ready"`              // false while much is left to index
 	Problem  string `json:"problem,omitempty"`  // why it cannot be read at present
 
 	id       int64
 	identity string
+	leftOut  string // as JSON, from the last walk of all of it
+}
+
+// dir returns the folder on disk that the paths of a walk count from.
+func (f Folder) dir() string {
+	if f.IsFile {
+		return filepath.Dir(f.Path)
+	}
+	return f.Path
 }
 
 // Caveat says why searches may not reflect the folder, or is "".
@@ -36,8 +49,8 @@ func (f Folder) Caveat() string {
 
 func listFolders(ctx context.Context, q store.Querier, where string) ([]Folder, error) {
 	return store.All(ctx, q, func(f *Folder) []any {
-		return []any{&f.id, &f.Path, &f.Encoding, &f.identity, &f.Ready, &f.Problem}
-	}, `SELECT id, path, encoding, identity, ready, problem FROM folders WHERE `+where+` ORDER BY path`)
+		return []any{&f.id, &f.Path, &f.Encoding, &f.identity, &f.Ready, &f.Problem, &f.IsFile, &f.leftOut}
+	}, `SELECT id, path, encoding, identity, ready, problem, is_file, left_out FROM folders WHERE `+where+` ORDER BY path`)
 }
 
 func (b *Base) folders(ctx context.Context) ([]Folder, error) {
@@ -51,16 +64,20 @@ func (b *Base) folders(ctx context.Context) ([]Folder, error) {
 	return listFolders(ctx, pool, `TRUE`)
 }
 
-// AddFolder adds the folder at an absolute path and indexes it. encoding, if
+// AddFolder adds the folder or file at an absolute path and indexes it. encoding, if
 // not empty, is for its files that are not Unicode. Adding a folder again
 // refreshes it, and can change its encoding.
 func (b *Base) AddFolder(ctx context.Context, path, encoding string, progress func(Progress)) (Report, error) {
-	path, err := existingFolder(path)
+	path, isFile, err := existingPath(path)
 	if err != nil {
 		return Report{}, err
 	}
 	if b.privateFolders()(path) {
 		return Report{}, fmt.Errorf("%s holds tokens and session logs, and is never indexed: add a folder of documents", path)
+	}
+	if isFile && b.isSecretFile(path) {
+		return Report{}, fmt.Errorf("%s has the name or place of a file that holds keys or passwords, and is never indexed: "+
+			"if it holds none, add a copy under another name", path)
 	}
 	if encoding != "" {
 		if encoding, err = extract.EncodingName(encoding); err != nil {
@@ -68,8 +85,8 @@ func (b *Base) AddFolder(ctx context.Context, path, encoding string, progress fu
 		}
 	}
 	return b.run(ctx, progress, func(r *run) error {
-		err := b.DB.Write(ctx, store.Exec(`INSERT INTO folders (path, encoding) VALUES (?1, ?2)
-			ON CONFLICT (path) DO UPDATE SET encoding = ?2 WHERE ?2 != ''`, path, encoding))
+		err := b.DB.Write(ctx, store.Exec(`INSERT INTO folders (path, encoding, is_file) VALUES (?1, ?2, ?3)
+			ON CONFLICT (path) DO UPDATE SET is_file = ?3, encoding = iif(?2 = '', encoding, ?2)`, path, encoding, isFile))
 		if err != nil {
 			return err
 		}
@@ -77,17 +94,23 @@ func (b *Base) AddFolder(ctx context.Context, path, encoding string, progress fu
 	})
 }
 
-func existingFolder(path string) (string, error) {
+func existingPath(path string) (resolved string, isFile bool, _ error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("there is no folder %s: check the path", path)
+		return "", false, fmt.Errorf("there is no folder or file %s: check the path", path)
 	case err != nil:
-		return "", err
-	case !info.IsDir():
-		return "", fmt.Errorf("%s is a file: add the folder that holds it", path)
+		return "", false, err
+	case !info.IsDir() && !scan.IsFile(info.Mode()):
+		return "", false, fmt.Errorf("%s is a pipe, socket or device: add a folder or an ordinary file", path)
 	}
-	return filepath.EvalSymlinks(path)
+	resolved, err = filepath.EvalSymlinks(path)
+	return resolved, !info.IsDir(), err
+}
+
+func (b *Base) isSecretFile(path string) bool {
+	_, isHosts := paths.Within(paths.Real(cmp.Or(b.Private, b.dir)), path)
+	return isHosts || scan.IsSecret(filepath.Base(filepath.Dir(path)), filepath.Base(path))
 }
 
 // RemoveFolder forgets a folder and its indexed text, and returns how many

@@ -27,9 +27,6 @@ const (
 	walkFactor   = 20
 	// With one, a rare walk finds what it cannot see, such as ignore files above the folder.
 	watchedWalkInterval = 10 * time.Minute
-
-	// A round this long has used memory that is worth giving back.
-	heavyRound = 20 * time.Millisecond
 )
 
 // A follower keeps one folder up to date.
@@ -42,6 +39,9 @@ type follower struct {
 
 func (b *Base) newFollower(folder Folder) *follower {
 	f := &follower{Base: b, folder: folder}
+	if folder.IsFile {
+		return f // looking at one file now and then costs less than a watcher
+	}
 	var err error
 	if f.watcher, err = fswatch.New(folder.Path); err != nil {
 		f.stopWatching(err)
@@ -64,7 +64,6 @@ func (f *follower) follow(ctx context.Context) {
 
 // round refreshes paths. It returns the time that took, apart from waiting and merging.
 func (f *follower) round(ctx context.Context, paths []string) (took time.Duration, ok bool) {
-	started := time.Now()
 	_, err := f.run(ctx, nil, func(r *run) error {
 		defer func(started time.Time) { took = time.Since(started) }(time.Now())
 		return r.refreshPaths(ctx, func(folder Folder) bool { return folder.id == f.folder.id }, paths, f.watch)
@@ -72,9 +71,6 @@ func (f *follower) round(ctx context.Context, paths []string) (took time.Duratio
 	if failure := fmt.Sprint(err); failure != f.failure {
 		f.failure = failure
 		warn(ctx, err)
-	}
-	if time.Since(started) > heavyRound {
-		f.busy.Store(true)
 	}
 	return took, err == nil
 }

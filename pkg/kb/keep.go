@@ -5,17 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
-	"runtime/debug"
 	"sync"
 	"time"
 )
 
 const (
 	// checkInterval is how soon new folders, settings and mounts are noticed.
-	checkInterval   = time.Second
-	idleTime        = 2 * time.Second
-	idleConnections = 2
+	checkInterval = time.Second
 	// catchUpLimit bounds what a search waits for when no server keeps the index fresh.
 	catchUpLimit = 2 * time.Second
 )
@@ -25,9 +21,6 @@ const (
 func (b *Base) Keep(ctx context.Context) {
 	b.kept.Store(true)
 	defer b.kept.Store(false)
-	var resting sync.WaitGroup
-	defer resting.Wait()
-	resting.Go(func() { b.restWhenIdle(ctx) })
 	for {
 		if b.DB.Exists() {
 			warn(ctx, ifFree(b.watchLock(), func() error { b.keepFolders(ctx); return nil }))
@@ -35,23 +28,6 @@ func (b *Base) Keep(ctx context.Context) {
 		if !pause(ctx, checkInterval) {
 			return
 		}
-	}
-}
-
-// restWhenIdle gives back the memory of searching and indexing once they have ceased.
-func (b *Base) restWhenIdle(ctx context.Context) {
-	for wasBusy := false; pause(ctx, idleTime); {
-		busy := b.busy.Swap(false)
-		if wasBusy && !busy {
-			warn(ctx, b.index.Release())
-			if pool, err := b.DB.SQL(ctx); err == nil {
-				pool.SetMaxIdleConns(0) // each has a page cache
-				pool.SetMaxIdleConns(idleConnections)
-			}
-			runtime.GC() // a sync.Pool lets go only at the second collection
-			debug.FreeOSMemory()
-		}
-		wasBusy = busy
 	}
 }
 
@@ -114,7 +90,7 @@ func (b *Base) keptState(ctx context.Context) ([]Folder, string, error) {
 	settings, err := b.settings(ctx)
 	state := fmt.Sprint(settings.Extensions, settings.recipe())
 	for _, folder := range folders {
-		state += fmt.Sprintln(folder.id, folder.Encoding, identityOf(folder.Path))
+		state += fmt.Sprintln(folder.id, folder.Encoding, identityOf(folder.dir()))
 	}
 	return folders, state, err
 }

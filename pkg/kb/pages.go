@@ -10,8 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/kb/extract"
 	"dsh-safe-workbench/pkg/kb/fetch"
+	"dsh-safe-workbench/pkg/kb/reader"
 )
 
 // DefaultPages suits a list whose caller names no limit.
@@ -28,6 +30,7 @@ type Page struct {
 	Chunks     int    `json:"chunks"`
 	CapturedAt string `json:"captured_at"` // RFC 3339
 	StoredIn   string `json:"stored_in"`
+	Recapture  string `json:"recapture,omitempty"` // why it should be captured again
 }
 
 func (b *Base) pageOf(r record) Page {
@@ -63,10 +66,9 @@ func (b *Base) Capture(ctx context.Context, address string) (Page, error) {
 	if err != nil {
 		return Page{}, fmt.Errorf("%s was not captured, and any earlier copy is kept: %w", source, err)
 	}
-	defer b.busy.Store(true)
 	one := newBatch(settings)
 	stored := one.add(record{source: source, capturedAt: sql.NullInt64{Int64: time.Now().UnixMicro(), Valid: true}}, doc)
-	if err := b.DB.WriteSynced(ctx, func(tx *sql.Tx) error { return one.write(ctx, tx) }); err != nil {
+	if err := b.DB.WriteSynced(ctx, func(tx *sql.Tx) error { return one.write(ctx, tx) }, storeLinks(source, doc.Links)); err != nil {
 		return Page{}, err
 	}
 	b.tidyIfFree(ctx)
@@ -105,16 +107,18 @@ func (b *Base) download(ctx context.Context, address *url.URL, settings Settings
 	}
 	kind, ok := kindOfResponse(response)
 	if !ok {
-		return extract.Document{}, errors.New("it is not HTML, text, Markdown, PDF or DOCX")
+		return extract.Document{}, errors.New("it is not HTML, text, Markdown, PDF, DOCX, PPTX, XLSX, EPUB or a notebook")
 	}
-	pdfs := b.newPDFReader()
-	defer pdfs.Close()
-	doc, err := readDocument(ctx, pdfs, kind, response.Body, extract.Charset{Declared: response.Charset})
+	documents := b.newReader()
+	defer documents.Close()
+	doc, err := documents.Read(ctx, reader.Input{
+		Kind: kind, Data: response.Body, Charset: extract.Charset{Declared: response.Charset}, URL: response.URL.String(),
+	})
 	switch {
 	case errors.Is(err, extract.ErrEncoding):
 		err = fmt.Errorf("%w, and names no other charset: save it into a folder added with --encoding", err)
 	case err == nil && strings.TrimSpace(doc.Text) == "":
-		err = errors.New("it has no text; a page that scripts draw has to be saved from a browser into an indexed folder")
+		err = extract.ErrDrawnByScripts
 	}
 	return doc, err
 }
@@ -128,20 +132,31 @@ func kindOfResponse(response fetch.Response) (kind string, ok bool) {
 	}
 	switch mediaType {
 	case "text/html", "application/xhtml+xml":
-		return webPageKind, true
+		return reader.WebPage, true
 	case "text/markdown", "text/x-markdown":
 		return "md", true
 	case "application/pdf", "application/x-pdf":
 		return "pdf", true
 	case "application/vnd.openxmlformats-officedocument.wordprocessingml.document":
 		return "docx", true
-	case "application/json":
-		return "json", true
+	case "application/vnd.openxmlformats-officedocument.presentationml.presentation":
+		return "pptx", true
+	case "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet":
+		return "xlsx", true
+	case "application/epub+zip":
+		return "epub", true
+	case "application/x-ipynb+json":
+		return "ipynb", true
 	case "application/zip":
-		return "docx", byName == "docx"
+		return byName, reader.IsContainer(byName)
 	}
-	if kind = "txt"; isMarkdown(byName) {
+	switch {
+	case byName == "ipynb", reader.IsMarkup(byName):
 		kind = byName
+	case mediaType == "application/json":
+		kind = "json"
+	default:
+		kind = "txt"
 	}
 	for _, suffix := range []string{"json", "xml", "yaml", "toml", "javascript"} {
 		ok = ok || strings.HasPrefix(mediaType, "application/") && strings.HasSuffix(mediaType, suffix)
@@ -160,8 +175,14 @@ func (b *Base) Recent(ctx context.Context, limit int) ([]Page, error) {
 		return nil, err
 	}
 	records, err := selectRecords(ctx, pool, `captured_at IS NOT NULL ORDER BY captured_at DESC, id DESC LIMIT ?`, limit)
+	if err != nil {
+		return nil, err
+	}
+	reasons, err := recaptureReasons(ctx, pool, records)
 	for _, r := range records {
-		pages = append(pages, b.pageOf(r))
+		page := b.pageOf(r)
+		page.Recapture = reasons[r.source]
+		pages = append(pages, page)
 	}
 	return pages, err
 }
@@ -178,7 +199,7 @@ func (b *Base) Forget(ctx context.Context, address string) error {
 			return fmt.Errorf("%s is not a captured page: `dsh-plugin kb recent` lists them", pageSource(parsed))
 		}
 		return err
-	})
+	}, store.Exec(`DELETE FROM links WHERE source = ?`, pageSource(parsed)))
 	if err == nil {
 		b.tidyIfFree(ctx)
 	}

@@ -3,18 +3,21 @@ package kb
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/kb/extract"
 	"dsh-safe-workbench/pkg/kb/fetch"
 	"dsh-safe-workbench/pkg/kb/index"
 )
 
 // A Document is the stored text of a file or captured page.
 type Document struct {
-	Source    string `json:"source"`
-	Title     string `json:"title"`
-	Text      string `json:"text"`
-	Untrusted bool   `json:"untrusted,omitempty"` // it comes from the web
+	Source    string         `json:"source"`
+	Title     string         `json:"title"`
+	Text      string         `json:"text"`
+	Untrusted bool           `json:"untrusted,omitempty"` // it comes from the web
+	Links     []extract.Link `json:"links,omitempty"`     // of a captured page
 }
 
 // Read returns what is stored for a URL or an absolute path. It never reads the source itself.
@@ -26,11 +29,19 @@ func (b *Base) Read(ctx context.Context, source string) (Document, error) {
 
 // ReadFrom is Read for the text from the start of a line, counted from 1, and also gives the document's
 // count of lines. Once the text is longer than size bytes it may stop anywhere.
+// A page's links count as further lines, so that a long list is read in parts too.
 func (b *Base) ReadFrom(ctx context.Context, source string, line, size int) (doc Document, lines int, err error) {
 	doc, err = b.read(ctx, source, func(ctx context.Context, view *index.View, r record) (text string, err error) {
 		text, lines, err = storedLines(ctx, view, r, line, size)
 		return text, err
 	})
+	if links := strings.SplitAfter(doc.LinkLines(), "\n"); len(doc.Links) > 0 {
+		if doc.Text != "" && !strings.HasSuffix(doc.Text, "\n") {
+			doc.Text += "\n"
+		}
+		doc.Text += strings.Join(links[min(max(line-lines-1, 0), len(links)):], "")
+		doc.Links, lines = nil, lines+len(links)-1
+	}
 	return doc, lines, err
 }
 
@@ -45,7 +56,6 @@ func (b *Base) read(ctx context.Context, source string, text func(context.Contex
 	if !b.DB.Exists() {
 		return doc, missing
 	}
-	defer b.busy.Store(true)
 	err = b.index.View(ctx, func(ctx context.Context, view *index.View) error {
 		records, err := selectRecords(ctx, view, `source IN (?1, ?2) ORDER BY source != ?1`, source, alias)
 		switch {
@@ -58,7 +68,9 @@ func (b *Base) read(ctx context.Context, source string, text func(context.Contex
 		}
 		r := records[0]
 		doc = Document{Source: paths.Escape(r.source), Title: r.shownTitle(), Untrusted: !r.folder.Valid}
-		doc.Text, err = text(ctx, view, r)
+		if doc.Text, err = text(ctx, view, r); err == nil && doc.Untrusted {
+			doc.Links, err = storedLinks(ctx, view, r.source)
+		}
 		return err
 	})
 	return doc, explain(err)

@@ -22,11 +22,12 @@ const manyFiles = 200
 type survey struct {
 	*run
 	folder  Folder
-	others  []Folder
+	others  map[string]bool // the paths of all folders
 	onEnter func(dir string)
 
 	changes []change
 	gone    map[string]record // by source
+	leftOut LeftOut
 }
 
 func (r *run) refreshFolders(ctx context.Context, chosen func(Folder) bool) error {
@@ -41,11 +42,15 @@ func (r *run) refreshPaths(ctx context.Context, chosen func(Folder) bool, paths 
 	if err != nil {
 		return err
 	}
+	others := map[string]bool{}
+	for _, folder := range folders {
+		others[folder.Path] = true
+	}
 	for _, folder := range folders {
 		if !chosen(folder) {
 			continue
 		}
-		s := &survey{run: r, folder: folder, others: folders, onEnter: onEnter, gone: map[string]record{}}
+		s := &survey{run: r, folder: folder, others: others, onEnter: onEnter, gone: map[string]record{}}
 		if err := s.refresh(ctx, paths); err != nil && !s.folderWasRemoved(ctx) {
 			return err
 		}
@@ -59,45 +64,53 @@ func (s *survey) folderWasRemoved(ctx context.Context) bool {
 
 func (s *survey) refresh(ctx context.Context, paths []string) error {
 	s.progress(Progress{Stage: Scanning})
-	root, identity, err := s.folder.open()
+	files, identity, err := s.folder.open()
 	if err != nil {
 		return s.unavailable(ctx, err)
 	}
-	defer root.Close()
+	defer files.close()
 	if err := s.compare(ctx, paths); errors.Is(err, errOutOfTime) { // searches must say that they may be stale
 		return errors.Join(err, s.setState(ctx, s.folder.identity, false, ""))
 	} else if err != nil {
 		return err
 	}
 	// A disk pulled during the walk looks like many deleted files.
-	if identity != identityOf(s.folder.Path) {
+	if identity != identityOf(s.folder.dir()) {
 		return s.unavailable(ctx, errors.New("it went away while it was being read"))
 	}
 	ready := s.folder.Ready || slices.Equal(paths, wholeFolder())
 	if err := s.setState(ctx, identity, s.folder.Ready && len(s.changes) < manyFiles, ""); err != nil {
 		return err
 	}
+	if slices.Equal(paths, wholeFolder()) {
+		if err := s.storeLeftOut(ctx); err != nil {
+			return err
+		}
+	}
 	if err = s.removeGone(ctx); err == nil {
 		err = s.inParallel(ctx, len(s.changes), func(ctx context.Context, i int, into *batch) error {
-			return s.readChange(ctx, root, s.changes[i], into)
+			return s.readChange(ctx, files, s.changes[i], into)
 		})
 	}
 	return errors.Join(err, s.setState(context.WithoutCancel(ctx), identity, ready && err == nil, ""))
 }
 
 // open fails for a folder that is missing, and for an empty one that has taken its place.
-func (f Folder) open() (_ *os.Root, identity string, err error) {
-	dir, err := os.Open(f.Path)
+func (f Folder) open() (_ *opener, identity string, err error) {
+	if _, err := os.Stat(f.Path); err != nil {
+		return nil, "", err
+	}
+	dir, err := os.Open(f.dir())
 	if err != nil {
 		return nil, "", err
 	}
 	defer dir.Close()
-	identity = identityOf(f.Path)
+	identity = identityOf(f.dir())
 	if names, _ := dir.Readdirnames(1); len(names) == 0 && f.identity != "" && f.identity != identity {
 		return nil, "", errors.New("it is empty and looks unmounted")
 	}
-	root, err := os.OpenRoot(f.Path)
-	return root, identity, err
+	files, err := newOpener(f.dir())
+	return files, identity, err
 }
 
 func identityOf(path string) string {
@@ -132,7 +145,7 @@ func (s *survey) setState(ctx context.Context, identity string, ready bool, prob
 }
 
 func (s *survey) source(path string) string {
-	return filepath.Join(s.folder.Path, filepath.FromSlash(path))
+	return filepath.Join(s.folder.dir(), filepath.FromSlash(path))
 }
 
 func (s *survey) removeGone(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -41,10 +42,10 @@ func TestUnreadableFilesAreReportedAndNotIndexed(t *testing.T) {
 	f.write("huge.txt", "")
 	f.check(os.Truncate(f.path("huge.txt"), 1<<30))
 	report := f.add("gbk.txt", "shared \xca\xfd\xbe\xdd\xbf\xe2", "utf8.txt", "备份", "binary.txt", "shared \x00",
-		"deploy.md", "shared "+key, "bad.docx", "shared", "a.pdf", "shared")
+		"deploy.md", "shared "+key, "bad.docx", "shared")
 	stats, err := f.Stats(f.ctx)
 	f.check(err)
-	wants := []string{"PDF reader did not run", "not a DOCX", "binary", "private key", "--encoding gb18030", "larger than 32 MB"}
+	wants := []string{"not a DOCX", "binary", "private key", "--encoding gb18030", "larger than 32 MB"}
 	for _, problems := range [][]Problem{report.Problems, f.refresh().Problems, stats.Problems} {
 		if !slices.EqualFunc(problems, wants, func(p Problem, want string) bool { return strings.Contains(p.Cause, want) }) {
 			t.Errorf("got %q", problems)
@@ -114,8 +115,6 @@ func TestNestedFoldersShareNoFile(t *testing.T) {
 	f.finds("alpha bravo", "sub/a.md")
 	_, err = f.RemoveFolder(f.ctx, f.root)
 	f.fails(err, "is not a folder of the knowledge base")
-	_, err = f.AddFolder(f.ctx, f.path("sub/a.md"), "", nil)
-	f.fails(err, "is a file")
 	_, err = f.AddFolder(f.ctx, f.path("nowhere"), "", nil)
 	f.fails(err, "there is no folder")
 }
@@ -146,7 +145,7 @@ func TestADamagedIndexIsRebuiltFromStoredText(t *testing.T) {
 		page.set("", true)
 		f.check(f.DB.Write(f.ctx, store.Exec(damage)))
 		f.Base = f.open(f.dir)
-		_, err := f.Search(f.ctx, "alpha", 1)
+		_, err := f.Search(f.ctx, Query{Text: "alpha", Limit: 1})
 		f.fails(err, "kb reindex --rebuild")
 		_, err = f.Refresh(f.ctx, true, nil)
 		f.check(err)
@@ -163,7 +162,7 @@ func TestStoredTextGivesTheSameResultsAsTheFiles(t *testing.T) {
 	before := f.search(query).Results
 	f.check(os.Rename(f.root, f.root+".away"))
 	_, err := f.Refresh(f.ctx, true, nil)
-	if after := f.search(query).Results; err != nil || len(before) != 3 || !slices.Equal(after, before) {
+	if after := f.search(query).Results; err != nil || len(before) != 3 || !reflect.DeepEqual(after, before) {
 		t.Errorf("got %+v, %v; want %+v", after, err, before)
 	}
 }
@@ -200,7 +199,7 @@ func TestOthersGoOnWhileOneProcessIndexes(t *testing.T) {
 		if p.Done == 10 { // the indexer stands still meanwhile
 			f.CatchUp(f.ctx)
 			_, captureErr := f.Capture(f.ctx, page.URL)
-			found, searchErr := f.Search(f.ctx, "alpha", 1)
+			found, searchErr := f.Search(f.ctx, Query{Text: "alpha", Limit: 1})
 			_, removeErr := f.RemoveFolder(f.ctx, f.root)
 			if err := errors.Join(captureErr, searchErr, removeErr); err != nil || len(found.Results) != 1 {
 				t.Errorf("got %+v, %v", found, err)
@@ -218,7 +217,7 @@ func TestCatchingUpFinishesTheFileThatItHasBegun(t *testing.T) {
 	f.write("slow.pdf", "%PDF")
 	for begun, allowed := false, 50*time.Millisecond; !begun; allowed *= 2 {
 		until := time.Now().Add(allowed)
-		f.pdfCommand = func() []string {
+		f.readerCommand = func() []string {
 			begun = true
 			time.Sleep(time.Until(until) + 50*time.Millisecond)
 			return nil

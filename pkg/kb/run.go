@@ -13,7 +13,7 @@ import (
 	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/kb/index"
-	"dsh-safe-workbench/pkg/kb/pdf"
+	"dsh-safe-workbench/pkg/kb/reader"
 )
 
 // A Stage is a step of indexing.
@@ -40,6 +40,7 @@ type Report struct {
 	Unchanged int       `json:"unchanged"`
 	Removed   int       `json:"removed"`
 	Problems  []Problem `json:"problems"`
+	LeftOut   LeftOut   `json:"left_out"`
 }
 
 // A Problem is a file or folder that could not be read.
@@ -53,7 +54,7 @@ type run struct {
 	*Base
 	settings Settings
 	pool     *sql.DB
-	pdf      *pdf.Reader
+	reader   *reader.Reader
 	large    sync.Mutex // held to read a large file
 	until    time.Time  // if set, no walk goes on and no document is begun after it
 
@@ -97,8 +98,8 @@ func (b *Base) run(ctx context.Context, progress func(Progress), work func(*run)
 }
 
 func (b *Base) runLocked(ctx context.Context, progress func(Progress), work func(*run) error) (_ Report, err error) {
-	r := &run{Base: b, pdf: b.newPDFReader(), progress: progress, report: Report{Problems: []Problem{}}}
-	defer r.pdf.Close()
+	r := &run{Base: b, reader: b.newReader(), progress: progress, report: Report{Problems: []Problem{}, LeftOut: LeftOut{}}}
+	defer r.reader.Close()
 	if r.settings, err = b.settings(ctx); err != nil {
 		return r.report, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -116,7 +117,7 @@ func TestAPassageWithEveryWordIsNotLostAmongThoseWithOne(t *testing.T) {
 		f.write(fmt.Sprint(i, ".txt"), []string{"数据库很大，数据库很快。", "备份很慢，备份很大。", "今天天气很好。", "我们出门散步。", "没有别的事。"}[i%5])
 	}
 	f.add("whole.txt", "每天晚上都给数据库做一次完整的备份。")
-	if found, err := f.Search(f.ctx, "数据库 备份", 1); err != nil || found.Results[0].Title != "whole.txt" {
+	if found, err := f.Search(f.ctx, Query{Text: "数据库 备份", Limit: 1}); err != nil || found.Results[0].Title != "whole.txt" {
 		t.Errorf("got %+v, %v", found, err)
 	}
 }
@@ -142,7 +143,7 @@ func TestAHigherLimitOnlyAddsResults(t *testing.T) {
 			t.Fatalf("%q: the scores are out of order", query)
 		}
 		for _, limit := range []int{1, 5, 11, 20} {
-			if found, err := f.Search(f.ctx, query, limit); err != nil || !slices.Equal(found.Results, all[:limit]) {
+			if found, err := f.Search(f.ctx, Query{Text: query, Limit: limit}); err != nil || !reflect.DeepEqual(found.Results, all[:limit]) {
 				t.Fatalf("%q: the first %d results depend on the limit (%v)", query, limit, err)
 			}
 		}
@@ -153,7 +154,7 @@ func TestALongDocumentThatMatchesByTitleHidesNoOther(t *testing.T) {
 	f := newFixture(t)
 	line := "Some ordinary words fill this line.\n"
 	f.add("manual.txt", strings.Repeat(strings.Repeat("-", 90)+" word\n", 3000), "note.txt", "See the manual.\n"+strings.Repeat(line, 40))
-	if found, err := f.Search(f.ctx, "manual", DefaultResults); err != nil || len(found.Results) != 2 {
+	if found, err := f.Search(f.ctx, Query{Text: "manual", Limit: DefaultResults}); err != nil || len(found.Results) != 2 {
 		t.Errorf("got %+v, %v", found, err)
 	}
 }
@@ -237,7 +238,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameHits(t *testing.T) {
 		}
 		clean := hits(name, text)
 		for _, saved := range documents.Ways(name, text) {
-			if got := hits(saved.Name, saved.Content); len(clean) < 4 || !slices.Equal(got, clean) {
+			if got := hits(saved.Name, saved.Content); len(clean) < 4 || !reflect.DeepEqual(got, clean) {
 				t.Errorf("%s with %s:\n got %+v\nwant %+v", name, saved.Way, got, clean)
 			}
 		}
@@ -259,10 +260,10 @@ func TestAnEmptyBaseSaysHowToFillIt(t *testing.T) {
 
 func TestBadSearchesSayWhy(t *testing.T) {
 	f := newFixture(t)
-	_, err := f.Search(f.ctx, " ", 1)
+	_, err := f.Search(f.ctx, Query{Text: " ", Limit: 1})
 	f.fails(err, "the query is empty")
-	_, err = f.Search(f.ctx, strings.Repeat("a ", maxQueryBytes), 1)
+	_, err = f.Search(f.ctx, Query{Text: strings.Repeat("a ", maxQueryBytes), Limit: 1})
 	f.fails(err, "longer than 32 KB")
-	_, err = f.Search(f.ctx, "a", -1)
+	_, err = f.Search(f.ctx, Query{Text: "a", Limit: -1})
 	f.fails(err, "at least 1")
 }

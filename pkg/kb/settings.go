@@ -10,7 +10,7 @@ import (
 
 // Settings are the user's choices.
 type Settings struct {
-	Extensions []string `json:"extensions" default:"md,markdown,mdx,txt,text,rst,adoc,org,tex,html,htm,xhtml,docx,pdf,json,jsonc,yaml,yml,toml,ini,xml,csv,tsv,go,rs,c,h,cc,cpp,cxx,hpp,s,cs,java,kt,kts,scala,swift,m,dart,py,pyi,rb,php,pl,lua,r,jl,ex,exs,erl,hs,clj,zig,js,jsx,mjs,cjs,ts,tsx,vue,svelte,css,scss,less,sh,bash,zsh,ps1,bat,cmd,sql,proto,graphql,tf,gradle,cmake,readme,makefile,dockerfile" help:"the kinds of file to index, in any case; a file without an extension goes by its name"`
+	Extensions []string `json:"extensions" default:"md,markdown,mdx,txt,text,rst,adoc,asciidoc,org,tex,html,htm,xhtml,docx,docm,pptx,pptm,xlsx,xlsm,epub,ipynb,pdf,json,jsonc,yaml,yml,toml,ini,xml,csv,tsv,go,rs,c,h,cc,cpp,cxx,hpp,s,cs,java,kt,kts,scala,swift,m,dart,py,pyi,rb,php,pl,lua,r,jl,ex,exs,erl,hs,clj,zig,js,jsx,mjs,cjs,ts,tsx,vue,svelte,css,scss,less,sh,bash,zsh,ps1,bat,cmd,sql,proto,graphql,tf,gradle,cmake,readme,makefile,dockerfile" help:"the kinds of file to index, in any case; a file without an extension goes by its name"`
 
 	ChunkSize    int `json:"chunkSize" default:"2000" min:"100" max:"20000" help:"the most characters in one searchable passage"`
 	ChunkOverlap int `json:"chunkOverlap" default:"200" min:"0" max:"10000" help:"the characters that neighbouring passages share; never more than half of kb.chunkSize is used"`
@@ -28,7 +28,7 @@ func (s Settings) Validate() error {
 func (s Settings) overlap() int { return min(s.ChunkOverlap, s.ChunkSize/2) }
 
 // termsVersion goes up when the same text would give other terms. Later ones sort higher as text.
-const termsVersion = "2"
+const termsVersion = "3"
 
 // recipe names how text is cut and indexed. Documents made by another are redone from their stored text.
 func (s Settings) recipe() string {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,6 +35,7 @@ type snipper struct {
 	initials [256]bool         // of the terms
 	roots    [][]byte          // of the terms; none is empty
 	stemmed  map[string]uint64 // by form
+	phrase   *terms.Phrase     // nil unless the snippet must show one
 
 	// Of the current chunk:
 	pieces  []piece
@@ -58,9 +60,9 @@ type snippet struct {
 }
 
 // newSnipper takes a query's terms in order, and those of them that the index has.
-func newSnipper(query []string, found []index.Term) *snipper {
+func newSnipper(query []string, found []index.Term, phrase *terms.Phrase) *snipper {
 	slices.SortStableFunc(found, func(x, y index.Term) int { return cmp.Compare(y.Weight, x.Weight) })
-	s := &snipper{terms: found[:min(len(found), 64)], masks: map[string]uint64{}, stemmed: map[string]uint64{}}
+	s := &snipper{terms: found[:min(len(found), 64)], masks: map[string]uint64{}, stemmed: map[string]uint64{}, phrase: phrase}
 	for i, term := range s.terms {
 		s.masks[term.Text], s.initials[term.Text[0]] = 1<<i, true
 		s.roots = append(s.roots, []byte(terms.Root(term.Text)))
@@ -76,6 +78,10 @@ func newSnipper(query []string, found []index.Term) *snipper {
 func (s *snipper) cut(text string) snippet {
 	s.split(text)
 	first, last := s.bestRun()
+	if s.phrase != nil && !s.hasPhrase(text, first, last) {
+		last = sort.Search(len(s.pieces)-1, func(i int) bool { return s.hasPhrase(text, 0, i) })
+		first = sort.Search(last, func(i int) bool { return !s.hasPhrase(text, i+1, last) })
+	}
 	found := snippet{matchStart: s.pieces[first].start, matchEnd: s.pieces[last].end, bonus: bonusShare * s.weigh(s.phrased)}
 	for _, p := range s.pieces[first : last+1] {
 		found.terms |= p.mask
@@ -87,6 +93,10 @@ func (s *snipper) cut(text string) snippet {
 	found.end = len(strings.TrimRightFunc(text[:s.pieces[last].end], unicode.IsSpace))
 	found.start = found.end - len(strings.TrimLeft(text[min(s.pieces[first].start, found.end):found.end], "\n"))
 	return found
+}
+
+func (s *snipper) hasPhrase(text string, first, last int) bool {
+	return s.phrase.In(text[s.pieces[first].start:s.pieces[last].end])
 }
 
 func (s *snipper) split(text string) {
@@ -131,6 +141,9 @@ func (s *snipper) suspects(text string) (fields uint64) {
 // match returns the terms in a piece.
 func (s *snipper) match(text string) (all uint64) {
 	suspects, i := s.suspects(text), 0
+	if suspects == math.MaxUint64 { // a pair of Chinese characters may span a space
+		return s.matchWords(text)
+	}
 	for field := range strings.SplitSeq(text, " ") {
 		ahead := suspects >> min(i, 63)
 		if i++; ahead == 0 {
@@ -141,15 +154,20 @@ func (s *snipper) match(text string) (all uint64) {
 			s.see(0)
 			continue
 		}
-		for word := range terms.Words(field) {
-			s.forms = terms.AppendForms(s.forms[:0], word)
-			for _, form := range s.forms {
-				all |= s.see(s.maskOf(form))
-			}
-			// An alias is in no phrase, so getUser itself ranks above getUserName.
-			for _, alias := range terms.AppendAliases(s.forms)[len(s.forms):] {
-				all |= s.maskOf(alias)
-			}
+		all |= s.matchWords(field)
+	}
+	return all
+}
+
+func (s *snipper) matchWords(text string) (all uint64) {
+	for word := range terms.Words(text) {
+		s.forms = terms.AppendForms(s.forms[:0], word)
+		for _, form := range s.forms {
+			all |= s.see(s.maskOf(form))
+		}
+		// An alias is in no phrase, so getUser itself ranks above getUserName.
+		for _, alias := range terms.AppendAliases(s.forms)[len(s.forms):] {
+			all |= s.maskOf(alias)
 		}
 	}
 	return all

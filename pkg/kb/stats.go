@@ -9,18 +9,20 @@ import (
 
 // Stats describes the whole base.
 type Stats struct {
-	Folders  []Folder  `json:"folders"`
-	Files    int       `json:"files"`
-	Pages    int       `json:"pages"`
-	Chunks   int       `json:"chunks"`
-	StoredIn string    `json:"stored_in"`
-	Bytes    int64     `json:"bytes"`    // on disk
-	Problems []Problem `json:"problems"` // files that are not indexed
+	Folders   []Folder  `json:"folders"`
+	Files     int       `json:"files"`
+	Pages     int       `json:"pages"`
+	Chunks    int       `json:"chunks"`
+	StoredIn  string    `json:"stored_in"`
+	Bytes     int64     `json:"bytes"`    // on disk
+	Problems  []Problem `json:"problems"` // files that could not be read
+	LeftOut   LeftOut   `json:"left_out"`
+	Recapture []Problem `json:"recapture"` // pages that should be captured again
 }
 
 // Stats counts what is stored.
 func (b *Base) Stats(ctx context.Context) (Stats, error) {
-	stats := Stats{Folders: []Folder{}, Problems: []Problem{}, StoredIn: b.DB.Path()}
+	stats := Stats{Folders: []Folder{}, Problems: []Problem{}, LeftOut: LeftOut{}, Recapture: []Problem{}, StoredIn: b.DB.Path()}
 	if !b.DB.Exists() {
 		return stats, nil
 	}
@@ -37,13 +39,65 @@ func (b *Base) Stats(ctx context.Context) (Stats, error) {
 	if err != nil {
 		return stats, err
 	}
+	if stats.Recapture, err = pagesToRecapture(ctx, pool); err != nil {
+		return stats, err
+	}
 	stats.Problems, err = store.All(ctx, pool, func(p *Problem) []any { return []any{&p.Source, &p.Cause} },
 		`SELECT source, problem FROM docs WHERE problem != '' ORDER BY source`)
 	for i, folder := range stats.Folders {
 		stats.Folders[i].Path = paths.Escape(folder.Path)
+		stats.LeftOut.addStored(folder.leftOut)
 	}
 	for i, problem := range stats.Problems {
 		stats.Problems[i].Source = paths.Escape(problem.Source)
 	}
 	return stats, err
+}
+
+func pagesToRecapture(ctx context.Context, q store.Querier) ([]Problem, error) {
+	pages, err := selectRecords(ctx, q, `captured_at IS NOT NULL AND source NOT IN (SELECT source FROM links) ORDER BY captured_at`)
+	if err != nil {
+		return nil, err
+	}
+	reasons, err := recaptureReasons(ctx, q, pages)
+	problems := []Problem{}
+	for _, page := range pages {
+		if reason := reasons[page.source]; reason != "" {
+			problems = append(problems, Problem{page.source, reason})
+		}
+	}
+	return problems, err
+}
+
+// An Extent is a folder or file, and how much of it can be searched.
+type Extent struct {
+	Path  string `json:"path"`
+	Files int    `json:"files"`
+}
+
+// Extents lists what was added.
+func (b *Base) Extents(ctx context.Context) ([]Extent, error) {
+	if !b.DB.Exists() {
+		return nil, nil
+	}
+	pool, err := b.DB.SQL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	extents, err := store.All(ctx, pool, func(e *Extent) []any { return []any{&e.Path, &e.Files} },
+		`SELECT path, coalesce(files, 0) FROM folders
+		LEFT JOIN (SELECT folder, count(*) AS files FROM docs WHERE problem = '' GROUP BY folder) ON folder = id ORDER BY path`)
+	for i, extent := range extents {
+		extents[i].Path = paths.Escape(extent.Path)
+	}
+	return extents, err
+}
+
+// IsEmpty reports whether no folder has been added and no page captured.
+func (b *Base) IsEmpty(ctx context.Context) (empty bool, _ error) {
+	if !b.DB.Exists() {
+		return true, nil
+	}
+	err := b.DB.Lookup(ctx, `SELECT NOT EXISTS (SELECT 1 FROM folders) AND NOT EXISTS (SELECT 1 FROM docs)`, nil, &empty)
+	return empty, err
 }

@@ -3,7 +3,11 @@ package kb
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/chunk"
 	"dsh-safe-workbench/pkg/kb/extract"
 )
 
@@ -54,4 +58,37 @@ func (r *run) redoOutdated(ctx context.Context) error {
 		r.count(into.add(doc, extract.Document{Title: doc.title, Text: text, Layout: doc.layout}), true)
 		return nil
 	})
+}
+
+// recaptureReasons says, by source, which of some pages were damaged by the extraction
+// before format 3. Only the server has the missing text.
+func recaptureReasons(ctx context.Context, q store.Querier, pages []record) (map[string]string, error) {
+	current, err := store.All(ctx, q, func(source *string) []any { return []any{source} }, `SELECT source FROM links ORDER BY source`)
+	reasons := map[string]string{}
+	for _, page := range pages {
+		if _, isCurrent := slices.BinarySearch(current, page.source); err != nil || isCurrent || page.layout != chunk.Markdown {
+			continue
+		}
+		switch text, failure := storedText(ctx, q, page.id); {
+		case errors.Is(failure, errDamagedText):
+			reasons[page.source] = "its stored text is damaged"
+		case failure != nil:
+			err = failure
+		case hasDamagedHeading(text):
+			reasons[page.source] = "an earlier release cut the last character off its headings"
+		case len(text) <= maxStubBytes:
+			reasons[page.source] = "an earlier release kept very little of it, and may have missed its article"
+		}
+	}
+	return reasons, err
+}
+
+// hasDamagedHeading looks for the backslash that took the place of the byte before a final "#".
+func hasDamagedHeading(text string) bool {
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "# ") && strings.HasSuffix(strings.TrimSpace(line), `\#`) {
+			return true
+		}
+	}
+	return false
 }

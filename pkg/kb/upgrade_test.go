@@ -3,6 +3,7 @@ package kb
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/kb/chunk"
+	"dsh-safe-workbench/pkg/kb/extract"
 	"dsh-safe-workbench/pkg/kb/index"
 )
 
@@ -74,5 +76,52 @@ func TestFilesThatAnEarlierReleaseCouldNotReadAreTriedAgain(t *testing.T) {
 		func(tx *sql.Tx) error { return index.Clear(f.ctx, tx) }))
 	if report := f.refresh(); report.Indexed != 1 || len(report.Problems) != 0 {
 		t.Errorf("got %+v", report)
+	}
+}
+
+// openSecondFormat gives a base as format 2 left it, with the texts that its readers gave for some sources.
+func openSecondFormat(f *fixture, texts map[string]string) {
+	old := newBatch(f.current)
+	for source, text := range texts {
+		r := record{source: source, capturedAt: sql.NullInt64{Valid: true}}
+		if info, err := os.Stat(source); err == nil {
+			r = record{source: source, folder: sql.NullInt64{Int64: 1, Valid: true}, stamp: fmt.Sprintf("%d %d ", info.Size(), info.ModTime().UnixNano())}
+		}
+		old.add(r, extract.Document{Text: text, Layout: chunk.Markdown})
+	}
+	db := store.New(f.DB.Path(), schema, newTerms)
+	f.check(errors.Join(db.Write(f.ctx,
+		store.Exec(`INSERT INTO folders (path, encoding, ready) VALUES (?, '', 1)`, f.root),
+		func(tx *sql.Tx) error { return old.write(f.ctx, tx) },
+		store.Exec(`UPDATE docs SET recipe = '2 2000 200'`)), db.Close()))
+}
+
+func TestAnUpgradeReadsFilesAgainAndNamesDamagedPages(t *testing.T) {
+	f := newFixture(t)
+	f.write("a.html", `<h2>安装指南<a href="#r">#</a></h2>`)
+	f.check(os.Chtimes(f.path("a.html"), time.Time{}, time.Now().Add(-time.Hour)))
+	prose := strings.Repeat("Some ordinary words. ", 20)
+	site := f.serve("text/html", "<p>short").URL
+	openSecondFormat(f, map[string]string{
+		f.path("a.html"): "## 安装指\xe5\x8d\\#", site + "/cut": "## Programming in \\#\n\n" + prose, site + "/stub": "Loading…", site + "/sound": prose,
+	})
+	f.CatchUp(f.ctx)
+	f.finds("指南", "a.html")
+	named := func() (names []string) {
+		stats, err := f.Stats(f.ctx)
+		f.check(err)
+		for _, page := range stats.Recapture {
+			names = append(names, strings.TrimPrefix(page.Source, site))
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	if got := named(); !slices.Equal(got, []string{"/cut", "/stub"}) {
+		t.Errorf("got %q", got)
+	}
+	f.capture(site + "/stub")
+	pages, err := f.Recent(f.ctx, 3)
+	pages = slices.DeleteFunc(pages, func(p Page) bool { return p.Recapture == "" })
+	if got := named(); err != nil || !slices.Equal(got, []string{"/cut"}) || len(pages) != 1 {
+		t.Errorf("got %q and %+v, %v", got, pages, err)
 	}
 }

@@ -17,10 +17,10 @@ import (
 const kbReadBytes = 45_000
 
 type kbReadArgs struct {
-	Source string `json:"source" jsonschema_description:"a path or URL as kb_search or kb_recent gave it, without line numbers"`
-	Offset int    `json:"offset,omitempty" jsonschema_description:"the first line, from 1"`
-	Limit  int    `json:"limit,omitempty" jsonschema_description:"the most lines; as many as fit unless given"`
-	Column int    `json:"column,omitempty" jsonschema_description:"where to start within the first line, to continue a very long one"`
+	Source string `json:"source" jsonschema_description:"path or URL"`
+	Offset int    `json:"offset,omitempty" jsonschema_description:"first line"`
+	Limit  int    `json:"limit,omitempty"`
+	Column int    `json:"column,omitempty"` // an answer that ends within a line says how to use it
 }
 
 // size is the most text that an answer can take up, with what it skips and its last line's end.
@@ -38,11 +38,10 @@ type kbExcerpt struct {
 // KBRead shows stored text.
 func KBRead(base *kb.Base) *Tool {
 	spec := Spec{
-		Name: "kb_read",
-		Description: "Read the knowledge base's stored text of a captured page or an indexed file (PDF and DOCX too): " +
-			"all of it, or the lines around a kb_search result.",
-		Effect: Read,
-		Card:   map[string]string{"card": "generic", "kind": "read", "title": "$source"},
+		Name:        "kb_read",
+		Description: "Read the stored text of an indexed file or captured page.",
+		Effect:      Read,
+		Card:        map[string]string{"card": "generic", "kind": "read", "title": "$source"},
 	}
 	return New(spec, func(ctx context.Context, _ Caller, args kbReadArgs) (Reply[kbExcerpt], error) {
 		if min(args.Offset, args.Limit, args.Column) < 0 {

@@ -10,20 +10,33 @@ import (
 )
 
 type kbRecentArgs struct {
-	Limit int `json:"limit,omitempty" jsonschema_description:"the most pages: 10 unless given"`
+	Limit int `json:"limit,omitempty"`
 }
 
 type kbRecentValue struct {
-	Pages []kb.Page `json:"pages"`
+	Pages   []kb.Page   `json:"pages"`
+	Folders []kb.Extent `json:"folders"`
 }
 
-// KBRecent lists captured pages.
+// KBRecent lists what is indexed.
 func KBRecent(base *kb.Base) *Tool {
-	spec := Spec{Name: "kb_recent", Description: "List the web pages in the knowledge base, newest capture first.", Effect: Read}
+	spec := Spec{Name: "kb_recent", Description: "List the indexed folders and the latest captured pages.", Effect: Read}
 	return New(spec, func(ctx context.Context, _ Caller, args kbRecentArgs) (Reply[kbRecentValue], error) {
 		pages, err := base.Recent(ctx, cmp.Or(args.Limit, kb.DefaultPages))
-		return Reply[kbRecentValue]{Text: describePages(pages), Value: kbRecentValue{pages}}, err
+		if err != nil {
+			return Reply[kbRecentValue]{}, err
+		}
+		folders, err := base.Extents(ctx)
+		return Reply[kbRecentValue]{Text: describeFolders(folders) + describePages(pages), Value: kbRecentValue{pages, folders}}, err
 	})
+}
+
+func describeFolders(folders []kb.Extent) string {
+	var text strings.Builder
+	for _, folder := range folders {
+		fmt.Fprintf(&text, "Indexed: %s (files: %d)\n", folder.Path, folder.Files)
+	}
+	return text.String()
 }
 
 func describePages(pages []kb.Page) string {
@@ -34,6 +47,9 @@ func describePages(pages []kb.Page) string {
 	fmt.Fprintf(&text, "Stored in %s; kb_read gives a page's text. Titles are %s\n", pages[0].StoredIn, untrustedNotice)
 	for i, page := range pages {
 		fmt.Fprintf(&text, "\n%d. %q\n   %s\n   chunks: %d, captured %s", i+1, page.Title, page.URL, page.Chunks, page.CapturedAt)
+		if page.Recapture != "" {
+			text.WriteString("\n   Capture it again: " + page.Recapture)
+		}
 	}
 	return text.String()
 }

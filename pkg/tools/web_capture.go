@@ -8,22 +8,21 @@ import (
 )
 
 type webCaptureArgs struct {
-	URL string `json:"url" jsonschema_description:"the http or https address of a page, or of a text, Markdown, PDF or DOCX file"`
+	URL string `json:"url"`
 }
 
 // WebCapture stores a web page in the knowledge base.
 func WebCapture(base *kb.Base) *Tool {
 	spec := Spec{
-		Name: "web_capture",
-		Description: "Download a web page and store its main text in the user's knowledge base, for kb_search and kb_read " +
-			"now and in later sessions. Capturing a URL again replaces its copy. Scripts are not run.",
-		Effect: Read,
-		Card:   map[string]string{"card": "generic", "kind": "fetch", "title": "$url"},
+		Name:        "web_capture",
+		Description: "Store a web page or online document in the user's knowledge base.",
+		Effect:      Read,
+		Card:        map[string]string{"card": "generic", "kind": "fetch", "title": "$url"},
 	}
 	return New(spec, func(ctx context.Context, _ Caller, args webCaptureArgs) (Reply[kb.Page], error) {
 		page, err := base.Capture(ctx, args.URL)
 		text := fmt.Sprintf("Captured %s\nTitle: %q %s\nSize: %d bytes of text; chunks: %d\nStored in: %s\n"+
-			"kb_search now finds it, and kb_read with this URL as source gives all of it. "+
+			"kb_search now finds it, and kb_read with this URL as source gives all of it, with its links. "+
 			"The user can print it with `dsh-plugin kb show URL`.",
 			page.URL, page.Title, untrustedNotice, page.Bytes, page.Chunks, page.StoredIn)
 		return Reply[kb.Page]{Text: text, Value: page}, err

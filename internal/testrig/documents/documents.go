@@ -1,9 +1,7 @@
-// Package documents writes small PDF and DOCX files, and text as people save it.
+// Package documents writes small files of each format, and text as people save it.
 package documents
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
 	"strings"
 	"unicode/utf16"
@@ -14,7 +12,23 @@ import (
 
 // PDF returns a file with one page for each text. Its font is one of the
 // standard Chinese ones, which also has Latin letters and is not embedded.
-func PDF(title string, pages ...string) []byte {
+func PDF(title string, pages ...string) []byte { return writePDF(pdfObjects(title, pages)) }
+
+// PDFForm returns a page with a text field, a field whose value is its parent's, a password field and a comment.
+func PDFForm(text, value, inherited, password, comment string) []byte {
+	objects := pdfObjects("", []string{text})
+	const widget = "<< /Type /Annot /Subtype /Widget /Rect [20 20 200 40] "
+	objects[0] = "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [7 0 R 9 0 R 10 0 R] >> >>"
+	objects[5] = strings.Replace(objects[5], "/Type /Page ", "/Type /Page /Annots [7 0 R 8 0 R 10 0 R 11 0 R] ", 1)
+	return writePDF(append(objects,
+		widget+"/FT /Tx /T (Name) /V <FEFF"+hexUTF16(value)+"> >>",
+		widget+"/Parent 9 0 R >>",
+		"<< /FT /Tx /T (City) /Kids [8 0 R] /V <FEFF"+hexUTF16(inherited)+"> >>",
+		widget+"/FT /Tx /Ff 8192 /T (PIN) /V ("+password+") >>",
+		"<< /Type /Annot /Subtype /Text /Rect [20 60 40 80] /Contents ("+comment+") >>"))
+}
+
+func pdfObjects(title string, pages []string) []string {
 	objects := []string{
 		"<< /Type /Catalog /Pages 2 0 R >>",
 		"", // the page tree
@@ -36,7 +50,10 @@ func PDF(title string, pages ...string) []byte {
 		kids += fmt.Sprintf("%d 0 R ", len(objects))
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", kids, len(pages))
+	return objects
+}
 
+func writePDF(objects []string) []byte {
 	file := []byte("%PDF-1.4\n")
 	table := fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for i, object := range objects {
@@ -53,23 +70,6 @@ func hexUTF16(text string) string {
 		fmt.Fprintf(&hex, "%04X", unit)
 	}
 	return hex.String()
-}
-
-// DOCX returns a file with the given content of w:body. As in Chinese Word, the heading styles have the ids 1 and 2.
-func DOCX(body string) []byte {
-	const namespace = ` xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">`
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for name, content := range map[string]string{
-		"word/document.xml": "<w:document" + namespace + "<w:body>" + body + "</w:body></w:document>",
-		"word/styles.xml": "<w:styles" + namespace + `<w:style w:styleId="1"><w:name w:val="heading 1"/></w:style>` +
-			`<w:style w:styleId="2"><w:name w:val="heading 2"/></w:style></w:styles>`,
-	} {
-		part, _ := archive.Create(name) // writing to memory cannot fail
-		fmt.Fprint(part, content)
-	}
-	archive.Close()
-	return file.Bytes()
 }
 
 // A Saved is one way in which a file with some text comes to be on disk.

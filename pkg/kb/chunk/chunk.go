@@ -13,10 +13,30 @@ type Layout string
 const (
 	Plain    Layout = "plain"
 	Markdown Layout = "markdown"
-	Paged    Layout = "paged" // each page ends with PageBreak
+	ASCIIDoc Layout = "asciidoc"
+	RST      Layout = "rst" // reStructuredText
+
+	// In these, each page, slide, sheet, chapter or cell ends with PageBreak.
+	// The pages of Paged are plain text, and the others are Markdown.
+	Paged    Layout = "paged"
+	Slides   Layout = "slides"
+	Sheets   Layout = "sheets"
+	Chapters Layout = "chapters"
+	Cells    Layout = "cells"
 )
 
-// PageBreak ends a page of a Paged text.
+// PageName returns what the layout calls its pages, or "" if it has none.
+func (l Layout) PageName() string {
+	switch l {
+	case Paged:
+		return "page"
+	case Slides, Sheets, Chapters, Cells:
+		return strings.TrimSuffix(string(l), "s")
+	}
+	return ""
+}
+
+// PageBreak ends a page, in the layouts that have them.
 const PageBreak = "\f\n"
 
 // A Chunk is a stretch of a text. A text's chunks cover all of it, in order.
@@ -24,19 +44,12 @@ type Chunk struct {
 	Text    string
 	Start   int    // offset in the whole text, in bytes
 	Line    int    // where Text starts, from 1
-	Page    int    // from 1; 0 unless the text is Paged
+	Page    int    // from 1; 0 unless the layout has pages
 	Heading string // the enclosing headings, outermost first
 }
 
 // End returns the offset just past the chunk.
 func (c Chunk) End() int { return c.Start + len(c.Text) }
-
-// A section is a stretch that no chunk crosses. It ends where the next one starts.
-type section struct {
-	start   int
-	page    int
-	heading string
-}
 
 // Split cuts text, whose lines end in "\n", into chunks of at most size
 // characters. Neighbours within a section share up to overlap characters,
@@ -77,23 +90,6 @@ func Join(chunks []Chunk, start int) (string, bool) {
 		text.WriteString(c.Text[end-c.Start:])
 	}
 	return text.String(), true
-}
-
-func sectionsOf(text string, layout Layout) []section {
-	switch layout {
-	case Markdown:
-		return headingSections(text)
-	case Paged:
-		var sections []section
-		start := 0
-		for page := range strings.SplitAfterSeq(text, PageBreak) {
-			sections = append(sections, section{start: start, page: len(sections) + 1})
-			start += len(page)
-		}
-		return sections
-	default:
-		return []section{{}}
-	}
 }
 
 // boundaries lists the places to cut after, best first.

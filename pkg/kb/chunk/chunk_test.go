@@ -54,7 +54,7 @@ func TestTitle(t *testing.T) {
 	for text, want := range map[string]string{
 		manual: "Run book", "\n# 部署 #\n": "部署", "Big\n===\n": "Big", "## Part\n# Later\n": "", "```\n# code\n```\n": "",
 	} {
-		if got := Title(text); got != want {
+		if got := Title(text, Markdown); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
@@ -96,4 +96,23 @@ func FuzzSplit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		checkSplit(t, strings.ToValidUTF8(text, "?"), Markdown, int(size)+4, int(size)/2)
 	})
+}
+
+func FuzzEveryLayoutCoversItsText(f *testing.F) {
+	f.Add("= A\n\nTitle\n-----\n\n----\nx\n----\n\f\n===\n B\n===\n# C\n\f\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, layout := range []Layout{ASCIIDoc, RST, Slides, Cells} {
+			if joined, ok := Join(Split(strings.ToValidUTF8(text, "?"), layout, 100, 20), 0); !ok || joined != strings.ToValidUTF8(text, "?") {
+				t.Errorf("%s: got %q", layout, joined)
+			}
+		}
+	})
+}
+
+func TestHeadingsCannotMultiplyChunksWithoutEnd(t *testing.T) {
+	text := strings.Repeat("# a\nb\n", 4*MaxSections)
+	chunks := Split(text, Markdown, 2000, 0)
+	if joined, _ := Join(chunks, 0); len(chunks) > 2*MaxSections || joined != text {
+		t.Errorf("got %d chunks", len(chunks))
+	}
 }

@@ -2,62 +2,11 @@ package chunk
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
-// maxHeading bounds, in characters, what is repeated with every chunk of a section.
-const maxHeading = 200
-
-// HeadingSeparator joins the levels of Chunk.Heading.
-const HeadingSeparator = " > "
-
-type heading struct {
-	start, end int // of its lines
-	level      int
-	text       string
-}
-
-// Title returns the title that a Markdown text gives itself, in its front
-// matter or in an opening top-level heading, or "".
-func Title(text string) string {
-	for line := range strings.Lines(frontMatter(text)) {
-		if value, ok := strings.CutPrefix(line, "title:"); ok {
-			if title := strings.Trim(value, " \t\n\"'>|"); title != "" {
-				return title
-			}
-		}
-	}
-	for h := range headings(text) {
-		if h.level == 1 {
-			return h.text
-		}
-		break
-	}
-	return ""
-}
-
-// headingSections starts a section at each heading, except that headings with
-// nothing between them share one.
-func headingSections(text string) []section {
-	sections := []section{{}}
-	var levels [6]string
-	bodyStart := 0
-	for h := range headings(text) {
-		levels[h.level-1] = h.text
-		clear(levels[h.level:])
-		if strings.TrimSpace(text[bodyStart:h.start]) != "" {
-			sections = append(sections, section{start: h.start})
-		}
-		path := slices.DeleteFunc(slices.Clone(levels[:]), func(s string) bool { return s == "" })
-		sections[len(sections)-1].heading = strings.Join(path, HeadingSeparator)
-		bodyStart = h.end
-	}
-	return sections
-}
-
-// headings yields the "#" and underlined headings outside code fences and front matter.
-func headings(text string) iter.Seq[heading] {
+// markdownHeadings yields the "#" and underlined headings outside code fences and front matter.
+func markdownHeadings(text string) iter.Seq[heading] {
 	return func(yield func(heading) bool) {
 		end := len(frontMatter(text))
 		fence := ""
@@ -83,7 +32,6 @@ func headings(text string) iter.Seq[heading] {
 				continue
 			}
 			paragraphStart, paragraphLines = end, 0
-			h.text = h.text[:Prefix(h.text, maxHeading)]
 			if h.level > 0 && !yield(h) {
 				return
 			}

@@ -37,8 +37,10 @@ func removeClutter(page *html.Node, isClutter func(*html.Node, size) bool) {
 }
 
 func isPageClutter(n *html.Node, s size) bool {
-	return isFurniture(n, s) || s.quotes == 0 && isNamed(n, clutterWords)
+	return isFurniture(n, s) || isUnseen(n) || s.quotes == 0 && isNamed(n, clutterWords)
 }
+
+func isUnseen(n *html.Node) bool { return isHidden(n) || isNamed(n, unseenWords) }
 
 func isArticleClutter(n *html.Node, s size) bool {
 	const headlineLetters = 25
@@ -64,18 +66,7 @@ func isFurniture(n *html.Node, s size) bool {
 	case "navigation", "banner", "contentinfo", "complementary", "search", "dialog", "menu", "tablist", "tooltip", "toolbar":
 		return true
 	}
-	return isHidden(n)
-}
-
-// isHidden is false for what a reader can unfold.
-func isHidden(n *html.Node) bool {
-	value, hidden := dom.GetAttribute(n, "hidden")
-	if role := dom.GetAttributeOr(n, "role", ""); role == "tabpanel" || role == "region" || value == "until-found" {
-		return false
-	}
-	style := strings.ReplaceAll(dom.GetAttributeOr(n, "style", ""), " ", "")
-	return hidden || dom.GetAttributeOr(n, "aria-hidden", "") == "true" || strings.Contains(style, "display:none") ||
-		isNamed(n, unseenWords)
+	return false
 }
 
 // isNamed reports whether a class or the id of n holds one of the words.

@@ -186,14 +186,14 @@ func within(n *html.Node, names ...string) bool {
 
 // pageTitle prefers the main heading where the title only adds the site's name to it.
 func pageTitle(page *html.Node) string {
-	text := func(n *html.Node) string { return strings.Join(strings.Fields(dom.CollectText(n)), " ") }
+	text := func(n *html.Node) string { return oneLine(dom.CollectText(n)) }
 	title := ""
 	for n := range page.Descendants() {
 		switch name := dom.NodeName(n); {
 		case name == "title" && n.Namespace == "" && title == "":
 			title = text(n)
 		case name == "h1":
-			heading := strings.TrimRight(text(n), " ¶#\u200b")
+			heading := strings.TrimRight(text(n), " \u200b")
 			if title == "" || 3*len(heading) > len(title) && strings.HasPrefix(title, heading) {
 				return heading
 			}

@@ -69,11 +69,11 @@ func TestEscapesAndUnseenMarksDoNotHideWords(t *testing.T) {
 func TestPagesDeclareTheirCharset(t *testing.T) {
 	padding := "<!--" + strings.Repeat("x", 2000) + "-->"
 	for _, head := range []string{`<meta charset="GBK">`, padding + `<meta http-equiv="Content-Type" content="text/html; charset=gb2312">`} {
-		if doc, err := WebPage([]byte(head+"<p>Mostly English "+gbkDatabase), Charset{}); err != nil || doc.Text != "Mostly English 数据库" {
+		if doc, err := webPage([]byte(head+"<p>Mostly English "+gbkDatabase), Charset{}); err != nil || doc.Text != "Mostly English 数据库" {
 			t.Errorf("got %+v, %v", doc, err)
 		}
 	}
-	if _, err := WebPage([]byte("<p>"+gbkDatabase), Charset{}); !errors.Is(err, ErrEncoding) {
+	if _, err := webPage([]byte("<p>"+gbkDatabase), Charset{}); !errors.Is(err, ErrEncoding) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -96,7 +96,7 @@ func TestManualsKeepCodeAndTables(t *testing.T) {
 	const want = "# Retry policy\n\nSet `max_retries` so that a < b, as the design of user_name explains at some length.\n\n" +
 		"## Comments\n\n```go\nif a < b {\n\tretry() // once\n}\n```\n\n" +
 		"| Name | Values |\n|---|---|\n| mode | fast  <br />a\\|b |\n\nOn Windows, wait."
-	doc, err := WebPage([]byte(manualPage), Charset{})
+	doc, err := webPage([]byte(manualPage), Charset{})
 	if err != nil || doc.Text != want || doc.Title != "Retry policy" {
 		t.Errorf("got %q, %v:\n%s", doc.Title, err, doc.Text)
 	}
@@ -107,7 +107,7 @@ func TestArticlesLoseWhatSurroundsThem(t *testing.T) {
 	page := `<div class="top"><a href="/">首页</a></div><div><p class="byline">记者 小王</p><p>` + story + `</p>` +
 		`<p><a href="/x">Ten other bridges that you simply have to see today</a></p><div class="share-tools">分享</div><p>` + story +
 		`</p></div><div class="col"><a href="/1">热门一</a><a href="/2">热门二</a></div>`
-	if doc, err := WebPage([]byte(page), Charset{}); err != nil || doc.Text != story+"\n\n"+story {
+	if doc, err := webPage([]byte(page), Charset{}); err != nil || doc.Text != story+"\n\n"+story {
 		t.Errorf("got %q, %v", doc.Text, err)
 	}
 	own, err := HTML([]byte(page), Charset{})
@@ -117,7 +117,7 @@ func TestArticlesLoseWhatSurroundsThem(t *testing.T) {
 }
 
 func TestTablesCannotAskForHugeGrids(t *testing.T) {
-	doc, err := WebPage([]byte(`<table><tr><th colspan=99999999999 rowspan=999999>a<th>b<tr><td>c<td>d</table>`), Charset{})
+	doc, err := webPage([]byte(`<table><tr><th colspan=99999999999 rowspan=999999>a<th>b<tr><td>c<td>d</table>`), Charset{})
 	if err != nil || doc.Text != "a\n\nb\n\nc\n\nd" {
 		t.Errorf("got %.100q, %v", doc.Text, err)
 	}
@@ -143,7 +143,7 @@ func TestUnclosedTagsLoseNoText(t *testing.T) {
 			t.Errorf("%q: got %d of %d bytes, %v", used, len(got), want.Len(), err)
 		}
 	}
-	doc, err := WebPage([]byte("<title>Old</title>"+strings.Repeat("<font size=2>A line, written by hand.<br>", 600)), Charset{})
+	doc, err := webPage([]byte("<title>Old</title>"+strings.Repeat("<font size=2>A line, written by hand.<br>", 600)), Charset{})
 	if err != nil || doc.Title != "Old" || strings.Count(doc.Text, "written by hand") != 600 {
 		t.Errorf("got %.100q, %v", doc.Text, err)
 	}
@@ -155,35 +155,14 @@ func TestAHeadingWithinCodeIsText(t *testing.T) {
 	}
 }
 
-const wordBody = `<w:p><w:pPr><w:pStyle w:val="1"/></w:pPr><w:r><w:t>报销</w:t></w:r><w:r><w:t>制度</w:t></w:r></w:p>` +
-	`<w:p><w:r><w:t>Keep</w:t><w:tab/><w:t>receipts</w:t></w:r><w:del><w:r><w:delText>never</w:delText></w:r></w:del>` +
-	`<w:r><w:instrText>PAGEREF</w:instrText></w:r></w:p>` +
-	`<w:p><w:pPr><w:numPr/></w:pPr><w:r><w:t>DEC</w:t><w:noBreakHyphen/><w:t>0054</w:t></w:r></w:p>` +
-	`<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Taxi</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>50</w:t></w:r></w:p></w:tc></w:tr></w:tbl>`
-
-func TestDOCX(t *testing.T) {
-	doc, err := DOCX(documents.DOCX(wordBody))
-	if want := "# 报销制度\n\nKeep receipts\n\n- DEC-0054\n\n| Taxi | 50 |\n\n"; err != nil || doc.Text != want || doc.Title != "报销制度" {
-		t.Errorf("got %+v, %v", doc, err)
-	}
-	for want, data := range map[string][]byte{
-		"has a password": []byte("\xd0\xcf\x11\xe0"),
-		"is damaged":     documents.DOCX("<w:p>"),
-		"holds no text":  documents.DOCX("<w:p/>"),
-	} {
-		if _, err := DOCX(data); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
 func FuzzMarkupGivesTextOrAnError(f *testing.F) {
 	f.Add(manualPage)
-	f.Add(wordBody)
+	f.Add(notebook)
+	f.Add(`<?xml?><title/><h2>南#</h2>`)
 	f.Fuzz(func(t *testing.T, markup string) {
-		page, _ := WebPage([]byte(markup), Charset{})
-		word, _ := DOCX(documents.DOCX(markup))
-		if text := page.Title + page.Text + word.Text; !utf8.ValidString(text) || strings.Contains(text, "\r") {
+		page, _ := webPage([]byte(markup), Charset{})
+		cells, _ := Notebook([]byte(markup))
+		if text := page.Title + page.Text + cells.Text; !utf8.ValidString(text) || strings.Contains(text, "\r") {
 			t.Errorf("got %q", text)
 		}
 	})

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/JohannesKaufmann/dom"
@@ -33,6 +34,19 @@ func toMarkdown(content *html.Node) (string, error) {
 	)
 	brackets := strings.NewReplacer("&lt;", "<", "&gt;", ">")
 	markdown.Register.TextTransformer(func(_ converter.Context, text string) string { return brackets.Replace(text) }, converter.PriorityLate)
+	for _, name := range []string{"h1", "h2", "h3", "h4", "h5", "h6"} {
+		markdown.Register.RendererFor(name, converter.TagTypeBlock, renderHeading, converter.PriorityEarly)
+	}
 	text, err := markdown.ConvertNode(content)
 	return string(text), err
+}
+
+// renderHeading stands in for the library's, which with escaping off overwrites the byte before a final "#".
+func renderHeading(ctx converter.Context, w converter.Writer, heading *html.Node) converter.RenderStatus {
+	var text bytes.Buffer
+	ctx.RenderChildNodes(ctx, &text, heading)
+	if strings.TrimSpace(text.String()) != "" {
+		_, _ = w.WriteString("\n\n" + Heading(int(heading.Data[1]-'0'), text.String())) // it writes to memory
+	}
+	return converter.RenderSuccess
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,6 +15,33 @@ func parsePage(source string) (page *html.Node, err error) {
 		page, err = html.Parse(strings.NewReader(limitNesting(source, most)))
 	}
 	return page, err
+}
+
+// closeEmptyElements spells XHTML's <title/> as <title></title>. To an HTML
+// parser it opens an element, which would swallow the rest of the page.
+func closeEmptyElements(source string) string {
+	const headLength = 1024
+	if head := source[:min(len(source), headLength)]; !strings.Contains(head, "http://www.w3.org/1999/xhtml") && !strings.HasPrefix(head, "<?xml") {
+		return source
+	}
+	var closed strings.Builder
+	for tokens := html.NewTokenizer(strings.NewReader(source)); ; {
+		kind := tokens.Next()
+		if kind == html.ErrorToken {
+			return closed.String()
+		}
+		raw := tokens.Raw()
+		if kind != html.SelfClosingTagToken {
+			closed.Write(raw)
+			continue
+		}
+		closed.Write(bytes.TrimSuffix(raw, []byte("/>")))
+		closed.WriteString(" >")
+		if name, _ := tokens.TagName(); string(name) != "br" { // </br> would be another break
+			closed.WriteString("</" + string(name) + ">")
+		}
+		tokens.NextIsNotRawText()
+	}
 }
 
 // limitNesting keeps about most elements of a name open. As in a browser, a

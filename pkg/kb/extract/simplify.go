@@ -14,15 +14,22 @@ import (
 func simplify(page *html.Node) {
 	prune(page, func(n *html.Node) bool {
 		switch n.Data {
-		case "head", "script", "style", "noscript", "template", "svg", "img", "picture", "video", "audio", "canvas", "iframe", "input", "textarea":
+		case "head", "script", "style", "noscript", "template", "img", "picture", "video", "audio", "canvas", "iframe", "input":
 			return true
+		case "svg":
+			return !dom.ContainsNode(n, isDrawnText)
+		case "title", "desc", "metadata": // of a drawing
+			return n.Namespace == "svg"
 		}
 		return slices.ContainsFunc(dom.GetClasses(n), isLineNumbers) && !dom.ContainsNode(n, isLongCode)
 	})
 	for _, n := range dom.AllNodes(page) {
 		switch name := dom.NodeName(n); {
 		case n.Parent == nil: // the page itself, or markup that flattenCode took out
-		case name == "pre":
+		case isDrawnText(n):
+			rename(n, "div")
+		case name == "pre", name == "textarea":
+			rename(n, "pre")
 			flattenCode(n)
 		case name == "table":
 			simplifyTable(n)
@@ -32,6 +39,18 @@ func simplify(page *html.Node) {
 			n.Parent.InsertBefore(&html.Node{Type: html.TextNode, Data: " "}, n.NextSibling)
 		}
 	}
+}
+
+func isDrawnText(n *html.Node) bool {
+	return n.Namespace == "svg" && (n.Data == "text" || n.Data == "foreignObject")
+}
+
+// removePermalinks takes out the "#" and "¶" by which headings link to themselves.
+func removePermalinks(page *html.Node) {
+	prune(page, func(n *html.Node) bool {
+		return n.Data == "a" && isPageLink(n) && slices.Contains([]string{"#", "¶", "§", "🔗"}, strings.TrimSpace(dom.CollectText(n))) &&
+			!within(n, "pre", "code")
+	})
 }
 
 func isLineNumbers(class string) bool {
@@ -96,7 +115,7 @@ func codeLanguage(pre *html.Node) string {
 
 // forgetAnchors drops a heading's styling, and ids made from its words, which would be judged as if they named a role.
 func forgetAnchors(heading *html.Node) {
-	if !isHidden(heading) {
+	if !isUnseen(heading) {
 		heading.Attr = nil
 	}
 	if section := heading.Parent; section.Data == "section" || dom.HasClass(section, "section") {

@@ -37,6 +37,7 @@ type Document struct {
 	Title  string // "" if it gives itself none
 	Text   string
 	Layout chunk.Layout
+	Links  []Link // of a web page
 }
 
 // A Charset says how to decode bytes that have no byte order mark.
@@ -81,11 +82,11 @@ func NewDocument(title, text string, layout chunk.Layout) (Document, error) {
 		text = strings.ReplaceAll(text, unseen, "")
 	}
 	text = norm.NFC.String(text)
-	if title == "" && layout == chunk.Markdown {
-		title = chunk.Title(text)
+	if title == "" {
+		title = chunk.Title(text, layout)
 	}
 	const maxTitle = 200
-	title = norm.NFC.String(strings.Join(strings.Fields(title), " "))
+	title = norm.NFC.String(oneLine(strings.ToValidUTF8(title, "\ufffd")))
 	return Document{Title: title[:chunk.Prefix(title, maxTitle)], Text: text, Layout: layout}, nil
 }
 

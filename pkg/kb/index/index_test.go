@@ -72,7 +72,7 @@ func (f *fixture) remove(id int64) {
 
 func (f *fixture) search(query []string, limit int) (hits []Hit, err error) {
 	err = f.View(f.t.Context(), func(ctx context.Context, v *View) error {
-		hits, _, err = v.Search(ctx, query, limit)
+		hits, _, err = v.Search(ctx, Query{Terms: query}, limit)
 		return err
 	})
 	return hits, err
@@ -265,7 +265,7 @@ func FuzzDamagedDataIsAnErrorNotAPanic(f *testing.F) {
 		_, blockErr := findInBlock(data, "a")
 		s, headerErr := parseHeader(1, data)
 		if headerErr == nil {
-			new(snapshot).include(s, nil)
+			new(snapshot).include(s, func(int64) bool { return true })
 		}
 		for _, err := range []error{err, blockErr, headerErr} {
 			if err != nil && !errors.Is(err, ErrDamaged) {

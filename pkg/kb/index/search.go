@@ -11,12 +11,14 @@ import (
 
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/kb/packed"
+	"dsh-safe-workbench/pkg/kb/terms"
 )
 
 // BM25's parameters: how soon repeats of a term stop counting, and how much a chunk's length does.
 const (
-	k1 = 2
-	b  = 0.75
+	k1         = 2
+	unspacedK1 = 1.2
+	b          = 0.75
 	// maxRelativeLength times the average is where length stops counting. A chunk
 	// is bounded, and among many short ones a full one would lose even with every term.
 	maxRelativeLength = 2
@@ -45,6 +47,15 @@ type Term struct {
 	Weight float32 // its rarity, times its repeats in the query
 }
 
+// A Query says what to search for.
+type Query struct {
+	Terms []string // a hit has at least one; repeats weigh more
+	// Required terms are all in every hit.
+	Required []string
+	// Accept, if not nil, can refuse a chunk. It is asked only about those that would be among the best.
+	Accept func(Hit) bool
+}
+
 // A tally is the working memory of one search.
 type tally struct {
 	scores   []sum    // by chunk; all zero between searches
@@ -59,15 +70,19 @@ type sum struct {
 }
 
 // Search returns the best limit chunks that hold any of the terms, best first,
-// and the terms that were found. A higher limit only adds hits at the end.
-func (v *View) Search(ctx context.Context, query []string, limit int) ([]Hit, []Term, error) {
+// and, sorted, the terms that were found. A higher limit only adds hits at the end.
+func (v *View) Search(ctx context.Context, q Query, limit int) ([]Hit, []Term, error) {
 	t := &v.tally
+	eligible, err := v.chunksWithAll(ctx, q.Required)
+	if err != nil {
+		return nil, nil, err
+	}
 	if len(t.scores) < len(v.lengths) {
 		t.scores = make([]sum, len(v.lengths)+len(v.lengths)/8)
 	}
 	var found []Term
 	var total float32
-	for query = slices.Sorted(slices.Values(query)); len(query) > 0; {
+	for query := slices.Sorted(slices.Values(q.Terms)); len(query) > 0; {
 		term := query[0]
 		repeats := sort.Search(len(query), func(i int) bool { return query[i] > term })
 		query = query[repeats:]
@@ -78,14 +93,35 @@ func (v *View) Search(ctx context.Context, query []string, limit int) ([]Hit, []
 		if n := float64(len(t.postings)); n > 0 {
 			weight := float32(repeats) * float32(math.Log(1+(float64(v.live)-n+0.5)/(n+0.5)))
 			found, total = append(found, Term{term, weight}), total+weight
-			v.score(t, weight)
+			v.score(t, weight, saturation(term))
 		}
 	}
 	whole := sum{terms: uint32(len(found))}
 	if len(found) > 1 {
 		whole.score = wholeShare * total
 	}
-	return v.best(t, whole, limit), found, nil
+	accept := func(chunk uint32, hit Hit) bool {
+		_, hasAll := slices.BinarySearch(eligible, chunk)
+		return (hasAll || len(q.Required) == 0) && (q.Accept == nil || q.Accept(hit))
+	}
+	return v.best(t, whole, limit, accept), found, nil
+}
+
+// chunksWithAll returns, in order, the chunks that hold every one of the terms.
+func (v *View) chunksWithAll(ctx context.Context, required []string) (chunks []uint32, _ error) {
+	for i, term := range required {
+		if err := v.readPostings(ctx, term, &v.tally); err != nil {
+			return nil, err
+		}
+		var shared []uint32
+		for _, p := range v.tally.postings {
+			if _, hasOthers := slices.BinarySearch(chunks, p.chunk); hasOthers || i == 0 {
+				shared = append(shared, p.chunk)
+			}
+		}
+		chunks = shared
+	}
+	return chunks, nil
 }
 
 // readPostings sets t.postings to the live postings of term in all segments.
@@ -148,9 +184,17 @@ func findInBlock(block []byte, term string) ([]byte, error) {
 	return nil, nil
 }
 
-func (s *snapshot) score(t *tally, weight float32) {
+// saturation returns a term's k1. A Chinese word is several overlapping terms, so its repeats would count several times over.
+func saturation(term string) float32 {
+	if terms.IsUnspaced(term) {
+		return unspacedK1
+	}
+	return k1
+}
+
+func (s *snapshot) score(t *tally, weight, k1 float32) {
 	weight *= k1 + 1
-	fixed, perTerm := float32(k1*(1-b)), k1*b*float32(s.live)/float32(s.liveLength)
+	fixed, perTerm := k1*(1-b), k1*b*float32(s.live)/float32(s.liveLength)
 	longest := maxRelativeLength * s.liveLength / int64(s.live)
 	scores, lengths, n := t.scores, s.lengths, len(t.matched)
 	matched := slices.Grow(t.matched, len(t.postings))[:n+len(t.postings)]
@@ -169,7 +213,7 @@ func (s *snapshot) score(t *tally, weight float32) {
 }
 
 // best picks the highest scores, after adding whole.score to the chunks with all of whole.terms. It leaves t clean.
-func (s *snapshot) best(t *tally, whole sum, limit int) []Hit {
+func (s *snapshot) best(t *tally, whole sum, limit int, accept func(chunk uint32, hit Hit) bool) []Hit {
 	top, scores := make(ranking, 0, limit+1), t.scores
 	var floor float32
 	for _, chunk := range t.matched {
@@ -178,7 +222,10 @@ func (s *snapshot) best(t *tally, whole sum, limit int) []Hit {
 			score += whole.score
 		}
 		if score >= floor {
-			if top = top.with(s.locate(int(chunk), score), limit); len(top) == limit {
+			if hit := s.locate(int(chunk), score); accept(chunk, hit) {
+				top = top.with(hit, limit)
+			}
+			if len(top) == limit {
 				floor = top[limit-1].Score
 			}
 		}

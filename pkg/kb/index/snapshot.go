@@ -53,7 +53,7 @@ func (v *View) load(ctx context.Context, latest *atomic.Pointer[snapshot]) error
 		if err != nil {
 			return err
 		}
-		v.include(segment, removed)
+		v.include(segment, func(doc int64) bool { return !holds(removed, doc) })
 	}
 	latest.Store(v.snapshot)
 	return nil
@@ -74,12 +74,27 @@ func (v *View) segment(ctx context.Context, id int64, known *snapshot) (*segment
 	return parseHeader(id, header)
 }
 
-func (s *snapshot) include(segment *segment, removed []int64) {
+// Narrow makes the view search only some documents, as if the index held no others.
+// Their ids are sorted, and were read through this view.
+func (v *View) Narrow(docs []int64) {
+	whole := v.snapshot
+	v.snapshot = &snapshot{generation: whole.generation, lengths: make([]uint16, 0, len(whole.lengths))}
+	for _, p := range whole.parts {
+		v.include(p.segment, func(doc int64) bool { return holds(docs, doc) })
+	}
+}
+
+func holds(sorted []int64, id int64) bool {
+	_, found := slices.BinarySearch(sorted, id)
+	return found
+}
+
+func (s *snapshot) include(segment *segment, isLive func(doc int64) bool) {
 	p := part{segment: segment, base: len(s.lengths)}
 	s.lengths = append(s.lengths, segment.lengths...)
 	for i, doc := range segment.docs {
 		lengths := s.lengths[p.base+segment.starts[i]:][:doc.Chunks]
-		if _, gone := slices.BinarySearch(removed, doc.ID); gone || doc.ID == 0 {
+		if doc.ID == 0 || !isLive(doc.ID) {
 			clear(lengths)
 			continue
 		}

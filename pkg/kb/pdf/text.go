@@ -27,21 +27,22 @@ const (
 	maxCopiedBytes = 64 << 20
 )
 
-func answer(ctx context.Context, pool pdfium.Pool, question request) response {
-	r := &reading{pool: pool, data: question.Data}
-	err := r.withDocument(ctx, func(doc document) error { return r.lead(ctx, doc, question.Workers) })
+// Read returns the text of a file, page by page, using up to workers cores.
+func (e *Engine) Read(ctx context.Context, data []byte, workers int) (extract.Document, error) {
+	r := &reading{pool: e.pool, data: data}
+	err := r.withDocument(ctx, func(doc document) error { return r.lead(ctx, doc, workers) })
 	text := strings.Join(r.pages, "")
 	switch {
 	case errors.Is(err, pdfiumerrors.ErrPassword):
-		return response{Problem: "it has a password: save a copy without one"}
+		return extract.Document{}, errors.New("it has a password: save a copy without one")
 	case errors.Is(err, extract.ErrTooLong):
-		return response{Problem: err.Error()}
+		return extract.Document{}, err
 	case err != nil:
-		return response{Problem: fmt.Sprintf("it is damaged or not a PDF (%v): save or download it again", err)}
+		return extract.Document{}, fmt.Errorf("it is damaged or not a PDF (%w): save or download it again", err)
 	case !legible(text):
-		return response{Problem: "it holds no readable text, as with a scan: run it through OCR"}
+		return extract.Document{}, errors.New("it holds no readable text, as with a scan: run it through OCR")
 	}
-	return response{Title: r.title, Text: text}
+	return extract.NewDocument(r.title, text, chunk.Paged)
 }
 
 // A reading is the work on one file.
@@ -57,7 +58,8 @@ type reading struct {
 // A document is the file, open in one instance.
 type document struct {
 	pdfium.Pdfium
-	id references.FPDF_DOCUMENT
+	id   references.FPDF_DOCUMENT
+	form references.FPDF_FORMHANDLE
 }
 
 func (r *reading) withDocument(ctx context.Context, use func(document) error) error {
@@ -70,7 +72,13 @@ func (r *reading) withDocument(ctx context.Context, use func(document) error) er
 	if err != nil {
 		return err
 	}
-	return use(document{instance, opened.Document})
+	doc := document{Pdfium: instance, id: opened.Document}
+	closeForm, err := doc.openForm()
+	if err != nil {
+		return err
+	}
+	defer closeForm()
+	return use(doc)
 }
 
 // lead reads the title, and the pages with the help of further instances.
@@ -101,11 +109,16 @@ func (r *reading) readPages(doc document) error {
 		if i >= len(r.pages) {
 			return nil
 		}
-		text, err := pageText(doc, requests.PageByIndex{Document: doc.id, Index: i})
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: doc.id, Index: i}}
+		text, err := pageText(doc, page)
 		if err != nil {
 			return err
 		}
-		r.pages[i] = cleaner.Replace(text) + "\n" + chunk.PageBreak
+		annotations, err := doc.annotationText(page)
+		if err != nil {
+			return err
+		}
+		r.pages[i] = cleaner.Replace(text+annotations) + "\n" + chunk.PageBreak
 		if r.bytes.Add(int64(len(r.pages[i]))) > extract.MaxTextBytes {
 			return extract.ErrTooLong
 		}
@@ -113,8 +126,8 @@ func (r *reading) readPages(doc document) error {
 }
 
 // pageText asks for a page's text at once. The library's GetPageText makes a call for each character.
-func pageText(instance pdfium.Pdfium, page requests.PageByIndex) (string, error) {
-	loaded, err := instance.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: requests.Page{ByIndex: &page}})
+func pageText(instance pdfium.Pdfium, page requests.Page) (string, error) {
+	loaded, err := instance.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 	if err != nil {
 		return "", err
 	}

@@ -135,7 +135,7 @@ func readFolderRules(abs string, place rule, exists func(name string) bool) rule
 
 // readRules, like git, passes over a file that is missing, unreadable or a link.
 func readRules(file string, place rule) rules {
-	if info, err := os.Lstat(file); err != nil || info.Mode().Type()&^os.ModeIrregular != 0 {
+	if info, err := os.Lstat(file); err != nil || !IsFile(info.Mode()) {
 		return nil
 	}
 	data, _ := os.ReadFile(file)

@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// isSecret reports whether files of that name, in that folder, usually hold keys or passwords.
-func isSecret(dir, name string) bool {
+// IsSecret reports whether files of that name, in that folder, usually hold keys or passwords.
+func IsSecret(dir, name string) bool {
 	name = strings.ToLower(name)
 	extension := path.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
@@ -20,7 +20,7 @@ func isSecret(dir, name string) bool {
 	case "", ".json", ".yaml", ".yml", ".toml", ".ini", ".properties", ".xml", ".conf", ".cfg", ".txt", ".csv":
 		words := strings.FieldsFunc(stem, func(r rune) bool { return strings.ContainsRune(" ._-", r) })
 		if slices.Contains(secretStems, stem) || slices.ContainsFunc(words, func(w string) bool { return slices.Contains(secretWords, w) }) ||
-			slices.Contains(strings.Split(strings.ToLower(dir), "/"), "secrets") {
+			strings.Contains("/"+strings.ToLower(dir)+"/", "/secrets/") {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -36,7 +37,34 @@ type File struct {
 type Listing struct {
 	Files      []File           // by path
 	Unreadable map[string]error // what could not be listed
+	// LeftOut counts unwanted files by extension, such as ".png", and the rest by
+	// the reasons below. A folder counts once.
+	LeftOut map[string]int
 }
+
+// The reasons for leaving something out.
+const (
+	noExtension = "without an extension"
+	ignored     = "ignored or hidden"
+	secret      = "secret"
+	link        = "linked or special"
+)
+
+func newListing() Listing { return Listing{Unreadable: map[string]error{}, LeftOut: map[string]int{}} }
+
+// One lists a single file, by its name within its folder.
+func One(file string) Listing {
+	found, name := newListing(), filepath.Base(file)
+	if info, err := os.Lstat(file); err != nil {
+		found.Unreadable[name] = err
+	} else if IsFile(info.Mode()) {
+		found.Files = []File{{name, info.Size(), info.ModTime()}}
+	}
+	return found
+}
+
+// IsFile reports whether a mode is an ordinary file's. Windows calls those that OneDrive syncs irregular.
+func IsFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
 
 // A traversal is one call of Walk.
 type traversal struct {
@@ -51,7 +79,7 @@ type traversal struct {
 
 // Walk lists each start, a file or a folder. One that is missing or left out gives nothing.
 func (w Walker) Walk(ctx context.Context, starts ...string) (Listing, error) {
-	this := &traversal{Walker: w, ctx: ctx, above: map[string]rules{}, found: Listing{Unreadable: map[string]error{}}}
+	this := &traversal{Walker: w, ctx: ctx, above: map[string]rules{}, found: newListing()}
 	this.helpers.SetLimit(max(w.Workers-1, 0))
 	for _, start := range starts {
 		this.from(start)
@@ -101,13 +129,14 @@ func (w *traversal) dir(dir string, inherited rules) {
 }
 
 func (w *traversal) entry(dir string, inside rules, entry fs.DirEntry) {
-	// Windows calls files that OneDrive syncs irregular.
-	isFile := entry.Type()&^fs.ModeIrregular == 0
-	if !entry.IsDir() && (!isFile || !w.Wants(entry.Name()) || isSecret(dir, entry.Name())) {
-		return
+	current := entry.Name()
+	if dir != "." {
+		current = dir + "/" + current
 	}
-	current := path.Join(dir, entry.Name())
-	if inside.exclude(current, entry.IsDir()) {
+	if kind := w.leftOutAs(dir, current, inside, entry); kind != "" {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.found.LeftOut[kind]++
 		return
 	}
 	if entry.IsDir() {
@@ -124,6 +153,23 @@ func (w *traversal) entry(dir string, inside rules, entry fs.DirEntry) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.found.Files = append(w.found.Files, File{current, info.Size(), info.ModTime()})
+}
+
+// leftOutAs returns the kind that an entry is counted under, or "" if it is wanted.
+func (w *traversal) leftOutAs(dir, current string, inside rules, entry fs.DirEntry) string {
+	switch name := entry.Name(); {
+	case inside.exclude(current, entry.IsDir()):
+		return ignored
+	case entry.IsDir():
+		return ""
+	case !IsFile(entry.Type()):
+		return link
+	case IsSecret(dir, name):
+		return secret
+	case !w.Wants(name):
+		return cmp.Or(strings.ToLower(strings.ToValidUTF8(path.Ext(name), "?")), noExtension)
+	}
+	return ""
 }
 
 func (w *traversal) enter(dir string) bool {

@@ -17,33 +17,25 @@ const (
 		she should so some such t than that the their theirs them then there these they this those through thus to too
 		under until up upon us very via was we were what when where whether which while who whom whose why will with
 		within without would yet you your`
-	chineseQuestions = "为什么 什么 怎么样 怎么 怎样 如何 哪些 哪个 哪里 多少 请问 為什麼 什麼 怎麼"
+	chineseQuestions = "为什么 为甚么 什么 甚么 怎么样 怎么 怎样 如何 哪些 哪个 哪里 多少 请问 " +
+		"哪一个 哪一位 哪一种 哪一 哪位 哪种 哪 是谁 为谁 谁 何时 何处 何种 何人 何者 为何"
 	chineseParticles = "的了是在和与或吗呢吧啊有把被"
 )
 
-var (
-	fillers = sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(englishFillers) {
-			set[word] = true
-		}
-		return set
-	})
-	questionRemover = sync.OnceValue(func() *strings.Replacer {
-		var pairs []string
-		for word := range strings.FieldsSeq(chineseQuestions) {
-			pairs = append(pairs, word, " ")
-		}
-		return strings.NewReplacer(pairs...)
-	})
-)
+var fillers = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(englishFillers) {
+		set[word] = true
+	}
+	return set
+})
 
 // Query returns the terms to look up for a query, with repeats. A query has no syntax.
 func Query(text string) []string {
-	forms := queryForms(questionRemover().Replace(text))
+	forms := queryForms(fieldsWithoutQuestions(text))
 	forms = slices.DeleteFunc(forms, func(form string) bool { return fillers()[form] })
 	if len(forms) == 0 {
-		forms = queryForms(text)
+		forms = queryForms(strings.Fields(text))
 	}
 	for i, form := range forms {
 		forms[i] = Stem(form)
@@ -51,14 +43,33 @@ func Query(text string) []string {
 	return forms
 }
 
+// fieldsWithoutQuestions cuts a query at spaces and at Chinese question words, in either script.
+func fieldsWithoutQuestions(text string) []string {
+	if !strings.ContainsFunc(text, isUnspaced) {
+		return strings.Fields(text)
+	}
+	kept := []byte(strings.ToValidUTF8(text, " "))
+	simplified := strings.Map(simplify, string(kept)) // has the same offsets
+	for question := range strings.FieldsSeq(chineseQuestions) {
+		for at := 0; strings.Contains(simplified[at:], question); {
+			at += strings.Index(simplified[at:], question)
+			at += copy(kept[at:], strings.Repeat(" ", len(question)))
+		}
+	}
+	return strings.Fields(string(kept))
+}
+
 // queryForms leaves out single unspaced characters, which match nearly
 // everything, unless they stand alone or between particles.
-func queryForms(text string) []string {
-	words := slices.Collect(Words(text))
-	var forms []string
-	for i, word := range words {
-		if unspacedLength(word) != 1 || standsAlone(words, i) {
-			forms = AppendForms(forms, word)
+// No pair spans two fields: in a query, a space ends a word.
+func queryForms(fields []string) (forms []string) {
+	var words []string
+	for _, field := range fields {
+		words = slices.AppendSeq(words[:0], Words(field))
+		for i, word := range words {
+			if unspacedLength(word) != 1 || standsAlone(words, i) {
+				forms = AppendForms(forms, word)
+			}
 		}
 	}
 	return forms

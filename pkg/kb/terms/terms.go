@@ -19,7 +19,8 @@ import (
 )
 
 // Words yields the words of text in order. Full-width forms, ligatures and
-// decomposed accents are normalised first. Identifiers such as user_name,
+// decomposed accents are normalised first, and Traditional Chinese becomes Simplified.
+// Identifiers such as user_name,
 // DEC-0054 and 1.2.3 are one word, and C++, C# and .NET keep their signs.
 func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -39,10 +40,13 @@ func Words(text string) iter.Seq[string] {
 			}
 			r, width := utf8.DecodeRuneInString(text[i:])
 			if isUnspaced(r) {
+				if simplify(r) != r { // happens once, and changes no offset before i
+					text = text[:i] + strings.Map(simplify, text[i:])
+				}
 				pair := ""
 				if previousEnd == i {
 					pair = text[previous : i+width]
-				} else if previousEnd > 0 && text[previousEnd:i] == "\n" { // such lines wrap within words
+				} else if previousEnd > 0 && mayLieWithinWord(text[previousEnd:i], r) {
 					pair = text[previous:previousEnd] + text[i:i+width]
 				}
 				if pair != "" && !yield(pair) || !yield(text[i:i+width]) {
@@ -53,6 +57,14 @@ func Words(text string) iter.Seq[string] {
 			i += width
 		}
 	}
+}
+
+// mayLieWithinWord judges the gap before an unspaced character. Lines wrap within
+// words, and titles and justified lines are letter-spaced. Korean has real spaces.
+func mayLieWithinWord(gap string, next rune) bool {
+	const firstHangul = 0xac00
+	rest := strings.Trim(gap, " ")
+	return gap == "\n" || next < firstHangul && (rest == "" || rest == "\n")
 }
 
 // wordEnd returns where the word that starts at start ends, or start if none does.
@@ -131,6 +143,6 @@ func startsUnspaced(word string) bool {
 // isUnspaced reports whether r belongs to a script whose words cannot be told apart by spaces.
 func isUnspaced(r rune) bool {
 	const longVowel = 'ー' // part of katakana words, but not of the script's table
-	return r >= 0xe00 && (0x4e00 <= r && r <= 0x9fff || r == longVowel ||
+	return r >= 0xe00 && (firstHan <= r && r <= lastHan || r == longVowel ||
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }

@@ -32,6 +32,7 @@ var termCases = map[string]string{
 	"Привет":                    "привет",
 	"数据库":                       "数 数据 据 据库 库",
 	"备\n份\n\n猫":                 "备 备份 份 猫",
+	"備 份，한 글":                   "备 备份 份 한 글",
 	"用Go写，猫":                    "用 go 写 猫",
 	"⽤户":                        "用 用户 户", // a Kangxi radical, as PDFs give
 	"ｻｰﾊﾞ":                      "サ サー ー ーバ バ",
@@ -68,6 +69,7 @@ func TestQuery(t *testing.T) {
 		"数据库":                          "数据 据库",
 		"猫":                            "猫",
 		"猫是什么":                         "猫 猫是",
+		"為什麼備份":                        "备份",
 		"如何备份":                         "备份",
 		"目的":                           "目 目的",
 		"什么":                           "什么",
@@ -111,10 +113,27 @@ func FuzzTextIsFoundByItself(f *testing.F) {
 				t.Errorf("%q has an empty alias", word)
 			}
 		}
-		for _, term := range queryForms(text) {
+		for _, term := range queryForms(strings.Fields(text)) {
 			if !slices.Contains(indexed, Stem(term)) {
 				t.Errorf("%q is not among %q", term, indexed)
 			}
 		}
+		if phrase, ok := NewPhrase(text); ok && !phrase.In("x "+text+" y") {
+			t.Errorf("%q is not a phrase of itself", text)
+		}
+		if words := Unmatched(text, nil); len(words) > 0 {
+			t.Errorf("%q are unmatched, though no term is absent", words)
+		}
 	})
+}
+
+func TestSimplifyingIsFinalAndKeepsOffsets(t *testing.T) {
+	seen := map[rune]bool{}
+	for pair := range strings.FieldsSeq(traditionalPairs) {
+		c := []rune(pair)
+		if len(c) != 2 || seen[c[0]] || simplify(c[0]) != c[1] || simplify(c[1]) != c[1] || c[1] < firstHan || c[1] > lastHan {
+			t.Errorf("%s is not a new character and its final form", pair)
+		}
+		seen[c[0]] = true
+	}
 }

@@ -1,0 +1,62 @@
+package kb
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/kb/fetch"
+	"dsh-safe-workbench/pkg/kb/index"
+)
+
+// ResolveSource makes a source that someone typed ready for Query.Source. A relative path counts from dir.
+func ResolveSource(source, dir string) string {
+	source = paths.ExpandHome(strings.Trim(strings.TrimSpace(source), `"`)) // Explorer's "Copy as path" adds quotes
+	if source == "" || strings.Contains(source, "://") || filepath.IsAbs(source) {
+		return source
+	}
+	return filepath.Join(dir, source)
+}
+
+// narrow limits a view to the documents of a source, if one is given.
+func narrow(ctx context.Context, view *index.View, source string) error {
+	if source == "" {
+		return nil
+	}
+	var exact, from, to string
+	if address, err := fetch.Parse(source); err == nil {
+		from = pageSource(address)
+		exact, to = strings.TrimSuffix(from, "/"), from+"\xff"
+	} else {
+		exact = paths.Real(paths.Unescape(source))
+		from, to = sourcesBelow(exact)
+	}
+	docs, err := store.All(ctx, view, func(id *int64) []any { return []any{id} },
+		`SELECT id FROM docs WHERE source = ? UNION ALL SELECT id FROM docs WHERE source >= ? AND source < ?`, exact, from, to)
+	if err != nil {
+		return err
+	}
+	if len(docs) == 0 {
+		return nothingUnder(ctx, view, source)
+	}
+	slices.Sort(docs)
+	view.Narrow(docs)
+	return nil
+}
+
+func nothingUnder(ctx context.Context, view *index.View, source string) error {
+	const mostNamed = 20
+	folders, err := listFolders(ctx, view, `TRUE`)
+	if err != nil {
+		return err
+	}
+	choices := []string{"the start of a captured page's URL, with its https://"}
+	for _, folder := range folders[:min(len(folders), mostNamed)] {
+		choices = append(choices, paths.Escape(folder.Path))
+	}
+	return fmt.Errorf("nothing is indexed under %s: leave the source out, or give %s", source, strings.Join(choices, ", or "))
+}

@@ -1,0 +1,116 @@
+package reader
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os/exec"
+	"time"
+
+	"dsh-safe-workbench/pkg/kb/extract"
+)
+
+// limits are for one document.
+type limits struct {
+	Memory int64 // bytes
+	Time   time.Duration
+}
+
+func limitsFor(in Input) limits {
+	if in.Kind == "pdf" { // several instances of PDFium, and compiling it on a slow machine
+		return limits{Memory: 2 << 30, Time: 5 * time.Minute}
+	}
+	const copies = 4 // of the bytes, as they are received and decoded
+	return limits{Memory: 768<<20 + copies*int64(len(in.Data)), Time: 2 * time.Minute}
+}
+
+// errCrashed reports a child that ended without an answer, and not at one of its limits.
+var errCrashed = errors.New("it crashed the document reader twice, perhaps for lack of memory: split it, or save it in another format")
+
+// A process is a child that runs Serve. It is started on first use, and again after it has ended.
+type process struct {
+	cmd       *exec.Cmd
+	requests  *gob.Encoder
+	responses *gob.Decoder
+}
+
+func (p *process) read(ctx context.Context, command func() []string, question request) (extract.Document, error) {
+	doc, err := p.attempt(ctx, command, question)
+	if errors.Is(err, errCrashed) { // the document is blamed only if it happens again
+		return p.attempt(ctx, command, question)
+	}
+	return doc, err
+}
+
+func (p *process) attempt(ctx context.Context, command func() []string, question request) (extract.Document, error) {
+	if p.cmd == nil {
+		if err := p.start(command()); err != nil {
+			return extract.Document{}, fmt.Errorf("%w (%w)", ErrUnavailable, err)
+		}
+	}
+	limited, cancel := context.WithTimeout(ctx, question.Limits.Time)
+	defer cancel()
+	answer, began, err := p.ask(limited, question)
+	if err == nil {
+		return answer.Document, answer.failure()
+	}
+	switch exitCode := p.stop(); {
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case !began:
+		err = fmt.Errorf("%w (%w)", ErrUnavailable, err)
+	case limited.Err() != nil:
+		err = fmt.Errorf("reading it took more than %v: split it", question.Limits.Time)
+	case exitCode == outOfMemoryExit:
+		err = fmt.Errorf("reading it took more than %d MB of memory: split it", question.Limits.Memory>>20)
+	default:
+		err = errCrashed
+	}
+	return extract.Document{}, err
+}
+
+func (p *process) start(command []string) error {
+	if len(command) == 0 {
+		return errors.New("its executable is unknown")
+	}
+	cmd := exec.Command(command[0], command[1:]...)
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err == nil {
+		*p = process{cmd, gob.NewEncoder(in), gob.NewDecoder(out)}
+	}
+	return err
+}
+
+// ask also reports whether the child got as far as the document.
+func (p *process) ask(ctx context.Context, question request) (answer response, began bool, err error) {
+	child := p.cmd.Process
+	defer context.AfterFunc(ctx, func() { _ = child.Kill() })()
+	if err = p.requests.Encode(question); err == nil {
+		err = p.responses.Decode(&began)
+	}
+	if err == nil {
+		err = p.responses.Decode(&answer)
+	}
+	return answer, began, err
+}
+
+// stop ends the child, if there is one, and returns its exit code.
+func (p *process) stop() int {
+	if p.cmd == nil {
+		return 0
+	}
+	cmd := p.cmd
+	*p = process{}
+	// It keeps no state, and may have ended already.
+	_ = cmd.Process.Kill()
+	_ = cmd.Wait()
+	return cmd.ProcessState.ExitCode()
+}

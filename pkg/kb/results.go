@@ -1,0 +1,75 @@
+package kb
+
+import (
+	"fmt"
+	"strings"
+
+	"dsh-safe-workbench/pkg/kb/chunk"
+)
+
+// These keep a licence that stands in a thousand files from filling an answer, and its text.
+const maxCopies, maxNamedCopies = 20, 5
+
+// A Result is a passage that matches a query.
+type Result struct {
+	Source    string   `json:"source"` // a path or URL
+	Title     string   `json:"title"`
+	Heading   string   `json:"heading,omitempty"`
+	StartLine int      `json:"start_line"` // of the snippet, in the stored text
+	EndLine   int      `json:"end_line"`
+	Page      int      `json:"page,omitempty"`  // also numbers a slide, sheet, chapter or cell
+	Place     string   `json:"place,omitempty"` // such as "page 2" or "slide 7"
+	Snippet   string   `json:"snippet"`
+	Score     float64  `json:"score"`
+	Untrusted bool     `json:"untrusted,omitempty"` // it comes from the web
+	Copies    []string `json:"copies,omitempty"`    // other sources with the same passage
+}
+
+// Results answers a search.
+type Results struct {
+	Results   []Result `json:"results"`
+	Unmatched []string `json:"unmatched,omitempty"` // the query's words that no searched document has
+	Notes     []string `json:"notes,omitempty"`     // why there are none, or why they may be incomplete
+}
+
+// Remarks returns the notes, after one on the unmatched words.
+func (r Results) Remarks() []string {
+	const mostWords = 20
+	if len(r.Unmatched) == 0 {
+		return r.Notes
+	}
+	words := strings.Join(r.Unmatched[:min(len(r.Unmatched), mostWords)], ", ")
+	return append([]string{"These words matched nothing: " + words + ". Try others, in the documents' own language."}, r.Notes...)
+}
+
+// Location spells where a result is, as in "notes/a.md:3-9" or "a.pdf:40-52 (page 2)".
+func (r Result) Location() string {
+	location := fmt.Sprintf("%s:%d-%d", r.Source, r.StartLine, r.EndLine)
+	if r.Untrusted { // a suffix would read as part of the URL
+		location = fmt.Sprintf("%s lines %d-%d", r.Source, r.StartLine, r.EndLine)
+	}
+	if r.Place != "" {
+		location += " (" + r.Place + ")"
+	}
+	return location
+}
+
+// Trail spells a result's title and the headings below it.
+func (r Result) Trail() string {
+	if below := belowTitle(r.Heading, r.Title); below != "" {
+		return r.Title + chunk.HeadingSeparator + below
+	}
+	return r.Title
+}
+
+// AlsoIn returns a line that names the copies, or "".
+func (r Result) AlsoIn() string {
+	if len(r.Copies) == 0 {
+		return ""
+	}
+	line := "Also in: " + strings.Join(r.Copies[:min(len(r.Copies), maxNamedCopies)], ", ")
+	if len(r.Copies) > maxNamedCopies {
+		line += " and more"
+	}
+	return line + "\n"
+}

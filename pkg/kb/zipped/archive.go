@@ -1,0 +1,153 @@
+// Package zipped reads the documents that are ZIP files of XML: DOCX, PPTX, XLSX and EPUB.
+//
+// A small file can unpack into a great deal of work, so these run only in the
+// reader's child process.
+package zipped
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"path"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"dsh-safe-workbench/pkg/kb/extract"
+)
+
+const (
+	// maxPartBytes limits one unpacked XML part, whose markup far outweighs its text.
+	maxPartBytes = 16 * extract.MaxTextBytes
+	// maxDepth of XML elements is ten times that of tables within tables within text boxes.
+	maxDepth = 1000
+)
+
+var errPassword = errors.New("it has a password or copy protection: save a copy without")
+
+// An archive is a document's parts, by their names in lower case.
+type archive map[string]*zip.File
+
+// read opens a document for a format's reader, and words that reader's failures for the user.
+func read(data []byte, format string, reader func(archive) (extract.Document, error)) (extract.Document, error) {
+	files, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return extract.Document{}, fmt.Errorf("it is not %s file, or it has a password: save it again in that format, unprotected", format)
+	}
+	parts := archive{}
+	for _, file := range files.File {
+		parts[partKey(file.Name)] = file
+	}
+	doc, err := reader(parts)
+	switch {
+	case errors.Is(err, extract.ErrTooLong), errors.Is(err, extract.ErrTooManyPages), errors.Is(err, errPassword):
+		return extract.Document{}, err
+	case err != nil:
+		return extract.Document{}, fmt.Errorf("it is damaged (%w): save it again from the program that made it", err)
+	case strings.TrimSpace(doc.Text) == "":
+		return extract.Document{}, errors.New("it holds no text; pictures are not read")
+	}
+	return doc, nil
+}
+
+// partKey makes equal the spellings of a name that the formats, or the programs that write them, allow.
+func partKey(name string) string {
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		name = unescaped
+	}
+	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
+}
+
+// resolve returns the name of the part that another refers to as target.
+func resolve(from, target string) string {
+	if strings.HasPrefix(target, "/") {
+		return target
+	}
+	return path.Join(path.Dir(from), target)
+}
+
+func (a archive) has(name string) bool { return a[partKey(name)] != nil }
+
+// open gives a part as UTF-8. The formats allow only that, and UTF-16 with a byte order mark.
+func (a archive) open(name string, use func(io.Reader) error) error {
+	return a.openRaw(name, func(file io.Reader) error { return use(transform.NewReader(file, unicode.BOMOverride(transform.Nop))) })
+}
+
+func (a archive) openRaw(name string, use func(io.Reader) error) error {
+	part := a[partKey(name)]
+	if part == nil {
+		return fmt.Errorf("its part %.100q is missing", name)
+	}
+	if part.UncompressedSize64 > maxPartBytes { // the zip reader refuses more than the stated size
+		return extract.ErrTooLong
+	}
+	file, err := part.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return use(file)
+}
+
+// decode unmarshals a part.
+func (a archive) decode(name string, value any) error {
+	return a.open(name, func(part io.Reader) error { return newDecoder(part).Decode(value) })
+}
+
+// walk calls visit on each token of a part. visit may read further tokens itself.
+func (a archive) walk(name string, visit func(*xml.Decoder, xml.Token) error) error {
+	return a.open(name, func(part io.Reader) error {
+		for decoder := newDecoder(part); ; {
+			token, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err == nil {
+				err = visit(decoder, token)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	})
+}
+
+func newDecoder(part io.Reader) *xml.Decoder {
+	raw := xml.NewDecoder(part)
+	raw.Entity = xml.HTMLEntity
+	raw.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return xml.NewTokenDecoder(&shallowTokens{raw: raw})
+}
+
+// shallowTokens refuses deep nesting, as a decoder keeps every open element in memory.
+type shallowTokens struct {
+	raw   *xml.Decoder
+	depth int
+}
+
+func (s *shallowTokens) Token() (xml.Token, error) {
+	token, err := s.raw.RawToken()
+	switch token.(type) {
+	case xml.StartElement:
+		if s.depth++; s.depth > maxDepth {
+			return nil, fmt.Errorf("its XML is nested more than %d deep", maxDepth)
+		}
+	case xml.EndElement:
+		s.depth--
+	}
+	return token, err
+}
+
+// attribute returns the value of an element's attribute, in any namespace, or "".
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
