@@ -97,9 +97,16 @@ func (r *race) whileIndexing(server *client.Client, queries []string) {
 }
 
 // idleMemory also says how much is the executable's own pages, which all its processes share.
+// Nothing forces a collection. Go runs one every two minutes, and two of them free a large job's memory.
 func idleMemory(server *client.Client, what string) {
 	time.Sleep(8 * time.Second)
 	idle, _ := measure.MemoryMB(server.Process.Pid)
+	if idle >= idleLimitMB {
+		measure.Note(what+", for 8 seconds", fmt.Sprintf("%.0f MB", idle), "")
+		time.Sleep(5 * time.Minute)
+		idle, _ = measure.MemoryMB(server.Process.Pid)
+		what += ", for 5 minutes"
+	}
 	measure.UnderMB(what, idle, idleLimitMB)
 	_, shared, _ := strings.Cut(string(measure.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid)))), "RssFile:")
 	measure.Note("Of which mapped from files", fmt.Sprintf("%.0f MB", measure.Must(strconv.ParseFloat(strings.Fields(shared)[0], 64))*1024/1e6), "")
