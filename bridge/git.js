@@ -1,6 +1,8 @@
 // Gives dsh's shells the environment in which git uses Go's helpers. Both the
 // one-shot and the persistent shells inherit process.env.
 
+import { attempt } from "./report.js";
+
 const TIMEOUT_MS = 60_000;
 
 /** @param {import("./index.js").Bridge} bridge */
@@ -8,19 +10,27 @@ export function relayGit({ host, plugin }) {
   /** @type {Map<string, string | undefined>} */
   const replaced = new Map();
 
-  // The variables stay while the process is down: the helpers then decide by themselves.
-  plugin.onStart(async (connection) => {
-    const reply = await connection.request("forge/environment", {}, { timeoutMs: TIMEOUT_MS });
-    for (const [name, value] of Object.entries(/** @type {Record<string, string>} */ (reply))) {
-      if (!replaced.has(name)) replaced.set(name, process.env[name]);
-      process.env[name] = value;
-    }
-  });
-
-  host.onStop(() => {
+  function restore() {
     for (const [name, value] of replaced) {
       if (value === undefined) delete process.env[name];
       else process.env[name] = value;
     }
-  });
+  }
+
+  /** @param {Pick<import("./connection.js").Connection, "request">} go */
+  async function install(go) {
+    const variables = await go.request("forge/environment", {}, { timeoutMs: TIMEOUT_MS });
+    if (!variables) return restore(); // the feature is switched off
+    for (const [name, value] of Object.entries(/** @type {Record<string, string>} */ (variables))) {
+      if (!replaced.has(name)) replaced.set(name, process.env[name]);
+      process.env[name] = value;
+    }
+  }
+
+  // The variables stay while the process is down: the helpers then decide by themselves.
+  plugin.onStart((connection) =>
+    Promise.all([connection.request("features/subscribe", {}, { timeoutMs: TIMEOUT_MS }), install(connection)]),
+  );
+  plugin.onNotification("features/changed", () => attempt(() => install(plugin)));
+  host.onStop(restore);
 }

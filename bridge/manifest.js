@@ -18,7 +18,6 @@ import { fileURLToPath } from "node:url";
  * @property {Tool[]} tools
  * @property {{tool: string, argument?: string, equals?: string}[]} passiveCalls
  * @property {string} tokenFile
- * @property {string} prompt
  */
 
 /** @param {string} path from the root of the package */

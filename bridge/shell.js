@@ -19,11 +19,11 @@ export function offerShell({ host, manifest, plugin }) {
     tool: withSchemas(tool),
     run: (call, harness) => runCommand(plugin, call, harness),
     async choose(session, own, surroundings, signal) {
-      /** @type {(host?: object) => Promise<ShellOffer>} */
+      /** @type {(host?: object) => Promise<ShellOffer | null>} null while the feature is switched off */
       const ask = (host) =>
         plugin.request("shell/offer", { session, own, host }, { signal, timeoutMs: OFFER_TIMEOUT_MS });
       const offer = await ask();
-      return offer.needsHarness ? ask(await surroundings()) : offer;
+      return offer?.needsHarness ? ask(await surroundings()) : offer;
     },
   });
 }

@@ -8,12 +8,14 @@ import { textOf } from "./result.js";
 /** @import { Call, TextBlock, Value } from "./protocol.js" */
 /** @typedef {{content: TextBlock[], structuredContent?: unknown, isError?: boolean, _meta?: Record<string, unknown>}} McpResult */
 
+const OFFER_TIMEOUT_MS = 10_000;
+
 /** @param {Bridge} bridge */
 export function registerTools({ host, manifest, plugin }) {
   for (const tool of manifest.tools) {
     if (!tool.replaces) host.tools.add(withSchemas(tool), (call) => callTool(plugin, call));
   }
-  if (manifest.prompt) host.tools.addPrompt(manifest.prompt);
+  host.offers.follow(() => plugin.request("features/offer", {}, { timeoutMs: OFFER_TIMEOUT_MS }));
 }
 
 /** @param {import("./manifest.js").Tool} tool */

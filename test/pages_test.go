@@ -65,6 +65,7 @@ func TestSettingPages(t *testing.T) {
 		shellCard(u, web, session, v, agent.Model)
 	})
 	run("review and health", reviewAndHealthCards)
+	run("feature switches", switchesRemovePages)
 	t.Run("an agent calling as the page", func(t *testing.T) {
 		u, web := dsh.For(t)
 		body := `{"params":{"review.watch":"false"}}`
@@ -146,11 +147,12 @@ func knowledgePage(u *testrig.User, v *visit) {
 	defer site.Close()
 	u.Write("笔记/deploy.md", "# Deploying\n\n发布窗口在周四。<img src=x onerror=alert(1)> The key is "+token+".\n")
 	u.Write("笔记/broken.docx", "not a document")
+	u.Write("笔记/logo.png", "")
 	u.Write("笔记/later.log", "the walrus restarted")
 
 	v.openSettings("Knowledge")
 	add := func(path string) {
-		v.Fill(browser.Role("textbox", "Full path of a folder"), path)
+		v.Fill(browser.Role("textbox", "Full path of a folder or file"), path)
 		v.Press("Enter")
 	}
 	search := func(words string) {
@@ -163,6 +165,7 @@ func knowledgePage(u *testrig.User, v *visit) {
 	v.See(within("Folders", "role=status"), "Indexed 1,")
 	v.See(".safe-wb-kb-figures", "Files1", "Chunks1")
 	v.See(within("Skipped files", "li"), "broken.docx", "not a DOCX file")
+	v.See(".safe-wb-page", "Left out: ", ".png (1)")
 	search("发布窗口")
 	v.See(within("Search", "li"), "Deploying", "deploy.md", "<img src=x")
 	v.Screenshot("pages-kb")
@@ -180,6 +183,13 @@ func knowledgePage(u *testrig.User, v *visit) {
 	v.See(within("Folders", "role=status"), "Indexed")
 	search("walrus")
 	v.See(within("Search", "li"), "later.log")
+	v.Fill(browser.Role("textbox", "Only in folder or URL"), u.Path("笔记/deploy.md"))
+	search("walrus 周四")
+	v.See(within("Search", "role=status"), "matched nothing: walrus")
+	v.Screenshot("pages-kb-narrowed")
+	v.Fill(browser.Role("textbox", "Exact phrase"), "周四发布")
+	v.Press("Enter")
+	v.Gone(within("Search", "li"))
 
 	v.Fill(browser.Role("textbox", "Address of a web page"), site.URL)
 	v.Press("Enter")
@@ -279,7 +289,7 @@ func everySettingInChinese(v *visit) {
 	look("notify", "签名密钥")
 	v.Click(browser.Button("插件"))
 	v.Click(browser.Role("tab", "安全工作台"))
-	for card, last := range map[string]string{"默认 Shell": "bash 路径", "改动审阅": "监视文件", "编辑器": "旧文件的编码", "远程文件": "SSH 客户端"} {
+	for card, last := range map[string]string{"默认 Shell": "bash 路径", "改动审阅": "监视文件", "编辑器": "旧文件的编码", "远程文件": "SSH 客户端", "功能开关": "会话管理"} {
 		v.Click(fmt.Sprintf(".safe-wb-card[aria-label=%q] > button", card))
 		v.See(field(last))
 	}

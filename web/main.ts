@@ -2,6 +2,7 @@
 // anything large belongs behind an import().
 
 import { mountFiles } from "./files/mount";
+import { followFeatures } from "./host/features";
 import { connectPush } from "./host/push";
 import { attachStyles } from "./host/styles";
 import { reportPresence } from "./notify/presence";
@@ -13,7 +14,16 @@ import { t } from "./ui/words";
 
 export { setContext } from "./dsh/context";
 
-const parts = [attachStyles, connectPush, mountFiles, mountSidebar, mountSettings, mountRemoteCards, reportPresence];
+const parts = [
+  attachStyles,
+  connectPush,
+  followFeatures,
+  mountFiles,
+  mountSidebar,
+  mountSettings,
+  mountRemoteCards,
+  reportPresence,
+];
 
 export function mount() {
   for (const part of parts) guarded(() => t("plugin"), part);

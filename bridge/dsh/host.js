@@ -6,6 +6,7 @@ import { Calls } from "./calls.js";
 import { Conversation } from "./conversation.js";
 import { Events } from "./events.js";
 import { Health } from "./health.js";
+import { Offers } from "./offers.js";
 import { Routes } from "./routes.js";
 import { SessionStore } from "./session-store.js";
 import { Sessions } from "./sessions.js";
@@ -39,6 +40,7 @@ function createHost(dsh) {
   return {
     calls,
     tools,
+    offers: new Offers(dsh),
     shells: new Shells(dsh, tools),
     events: new Events(dsh),
     conversation: dsh.conversation,

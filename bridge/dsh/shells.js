@@ -13,8 +13,8 @@ import { describeSurroundings, lendToCommand } from "./shell-surroundings.js";
  * @typedef {object} OurShell
  * @property {Tool} tool
  * @property {(call: Call, harness: Harness) => Promise<Value>} run
- * @property {(session: Session, own: string[], surroundings: () => Promise<object>, signal?: AbortSignal) => Promise<ShellOffer>} choose
- *   own names the shells that dsh gives this agent
+ * @property {(session: Session, own: string[], surroundings: () => Promise<object>, signal?: AbortSignal) => Promise<ShellOffer | null>} choose
+ *   own names the shells that dsh gives this agent, and null leaves them as they are
  */
 
 // Where dsh puts the prompt text of its own shells.
@@ -143,8 +143,8 @@ class AgentShell {
     const session = sessions.describe(this.#agent.session);
     const own = this.#own.map(({ name }) => name);
     const offer = await this.#ours.choose(session, own, () => describeSurroundings(ctx, this.#agent), signal);
-    if (offer.notice && offer.notice !== this.#chosen?.notice) report(offer.notice);
-    this.#chosen = offer;
+    if (offer?.notice && offer.notice !== this.#chosen?.notice) report(offer.notice);
+    this.#chosen = offer ?? undefined;
   }
 
   /** Applies the choice as a turn starts, unless the user has since picked a preset with other shells. */
@@ -159,10 +159,10 @@ class AgentShell {
   /** @returns {boolean} whether the agent's tools have changed */
   apply() {
     const offer = this.#chosen;
-    if (this.#closed || !offer) return false;
-    if (offer.tool === this.#applied?.tool && offer.ours === this.#applied.ours) return false;
+    if (this.#closed || (offer?.tool === this.#applied?.tool && offer?.ours === this.#applied?.ours)) return false;
     const wasAltered = this.#undo.length > 0;
     this.#restore();
+    if (!offer) return wasAltered;
     this.#applied = offer;
     const { ctx } = this.#agent;
     if (offer.ours) {

@@ -1,6 +1,6 @@
-// Gives dsh our tools, our advice to the model, and slash commands.
+// Gives dsh our tools and slash commands.
 
-import { messageOf, NAME } from "../report.js";
+import { messageOf } from "../report.js";
 
 /** @import { Call, Json, Session, Value } from "../protocol.js" */
 /** @import { Calls } from "./calls.js" */
@@ -15,8 +15,6 @@ import { messageOf, NAME } from "../report.js";
  * @property {string} hint
  * @property {(session: Session, input: string, signal: AbortSignal) => Promise<unknown>} run
  */
-
-const PROMPT_ORDER = 150;
 
 export class Tools {
   #dsh;
@@ -37,14 +35,6 @@ export class Tools {
    */
   add(tool, run) {
     this.#dsh.ctx.tools.register(this.define(tool, run));
-  }
-
-  /** @param {string} text */
-  addPrompt(text) {
-    const { ctx, health } = this.#dsh;
-    health.use(ctx, ["systemPrompt"], { off: "the plugin's advice to the model" }, ({ systemPrompt }) =>
-      systemPrompt.section({ name: NAME, order: PROMPT_ORDER, text }),
-    );
   }
 
   /** @param {Command} command */

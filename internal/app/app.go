@@ -3,6 +3,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -39,21 +40,28 @@ type App struct {
 	Features []Feature
 	Tools    tools.Registry
 	Guards   guard.Pipeline
+
+	switches func(context.Context) (Switches, error)
 }
 
 // New wires the features. Each may use those before it, and their guards run in this order.
 func New(dshHome string) *App {
 	a := &App{DSHHome: dshHome, StateDir: filepath.Join(dshHome, "workbench")}
 	a.Settings = settings.New(a.StatePath("settings.db"))
+	a.switches = settings.Define[Switches](a.Settings, "features")
 	a.Features = []Feature{
 		{Databases: []*store.DB{a.Settings.DB}},
 		a.pagesFeature(),
-		a.forgeFeature(),
-		a.remoteFeature(),
-		a.reviewFeature(),
-		a.kbFeature(),
-		a.shellFeature(),
-		a.notifyFeature(),
+		a.switchesFeature(),
+		a.switched(a.forgeFeature(), Switch{
+			Name: "forge", IsSetUp: a.forgeIsSetUp, Silenced: []string{"forge/environment"}, KeptGuards: []string{"tokens"},
+		}),
+		a.switched(a.remoteFeature(), Switch{Name: "remote", IsSetUp: a.remoteIsSetUp}),
+		a.switched(a.reviewFeature(), Switch{Name: "review"}),
+		// A page that the model captures into an empty base must be readable in the same session.
+		a.switched(a.kbFeature(), Switch{Name: "kb", IsSetUp: a.kbIsSetUp, OffersToolsEarly: true}),
+		a.switched(a.shellFeature(), Switch{Name: "shell", Silenced: []string{"shell/offer"}}),
+		a.switched(a.notifyFeature(), Switch{Name: "notify"}),
 		a.settingsPagesFeature(),
 		a.forgePagesFeature(),
 		a.kbPagesFeature(),
@@ -72,17 +80,6 @@ func New(dshHome string) *App {
 // StatePath names a file in the state folder, which may not exist yet.
 func (a *App) StatePath(name ...string) string {
 	return filepath.Join(a.StateDir, filepath.Join(name...))
-}
-
-// Prompt returns what the features tell the model.
-func (a *App) Prompt() string {
-	var sections []string
-	for _, feature := range a.Features {
-		if feature.Prompt != "" {
-			sections = append(sections, feature.Prompt)
-		}
-	}
-	return strings.Join(sections, "\n\n")
 }
 
 // Close ends every feature, then closes the databases.

@@ -46,7 +46,10 @@ func failedResult(err error) ToolResult {
 }
 
 // RunTool runs a tool for a host that calls the guards itself.
-func RunTool(ctx context.Context, tool *tools.Tool, caller tools.Caller, arguments json.RawMessage) ToolResult {
+func (a *App) RunTool(ctx context.Context, tool *tools.Tool, caller tools.Caller, arguments json.RawMessage) ToolResult {
+	if err := a.checkToolIsOn(ctx, tool.Name); err != nil {
+		return failedResult(err)
+	}
 	reply, err := tool.Call(ctx, caller, arguments)
 	if err != nil {
 		return failedResult(err)
@@ -70,7 +73,7 @@ func (a *App) RunGuarded(ctx context.Context, tool *tools.Tool, caller tools.Cal
 	}
 	// Deferred, so that a tool that panics leaves no capture open.
 	defer func() { result = a.finish(ctx, call, result) }()
-	return RunTool(ctx, tool, caller, arguments)
+	return a.RunTool(ctx, tool, caller, arguments)
 }
 
 func (a *App) finish(ctx context.Context, call *guard.Call, result ToolResult) ToolResult {

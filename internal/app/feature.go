@@ -13,6 +13,9 @@ import (
 
 // A Feature is what one domain adds to the plugin. Every field is optional.
 type Feature struct {
+	// Switch is set by New, for a feature that the user can turn off.
+	Switch Switch
+
 	Tools  []*tools.Tool
 	Guards []guard.Guard
 
@@ -34,6 +37,10 @@ type Feature struct {
 	// ends when the input has ended and every call is answered; the process
 	// waits for Start to return, and dsh waits five seconds for the process.
 	Start func(ctx context.Context, client Client)
+
+	// Work is like Start, but ctx also ends when the feature is switched off,
+	// and it is called again when the feature is switched on.
+	Work func(ctx context.Context)
 
 	// Checks adds to what `doctor` says.
 	Checks func(context.Context) []Finding

@@ -66,8 +66,8 @@ func (a *App) kbProgress() func(kb.Progress) {
 }
 
 // searchKB masks tokens, as an indexed note may hold one.
-func (a *App) searchKB(ctx context.Context, query string) (json.RawMessage, error) {
-	found, err := a.KB.Search(ctx, kb.Query{Text: query, Limit: kb.DefaultResults})
+func (a *App) searchKB(ctx context.Context, p struct{ Query, Source, Phrase string }) (json.RawMessage, error) {
+	found, err := a.KB.Search(ctx, kb.Query{Text: p.Query, Source: kb.ResolveSource(p.Source, ""), Phrase: p.Phrase, Limit: kb.DefaultResults})
 	if err != nil {
 		return nil, err
 	}

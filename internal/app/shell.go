@@ -50,7 +50,7 @@ func (a *App) shellFeature() Feature {
 
 // standaloneHarness gives a command from another client what dsh would, short of a sandbox and jobs.
 func (a *App) standaloneHarness(ctx context.Context, who session.Session) (shell.Harness, error) {
-	env, err := a.Forge.Git.Environ(ctx, os.Environ())
+	env, err := a.gitEnviron(ctx)
 	if err != nil {
 		return shell.Harness{}, err
 	}

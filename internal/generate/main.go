@@ -30,7 +30,6 @@ type manifest struct {
 	Guards       []string         `json:"guards"`
 	PassiveCalls []guard.Pattern  `json:"passiveCalls"`
 	TokenFile    string           `json:"tokenFile"`
-	Prompt       string           `json:"prompt"`
 	Settings     []settings.Field `json:"settings"`
 }
 
@@ -61,7 +60,7 @@ func main() {
 func describe(a *app.App) map[string]any {
 	m := manifest{
 		Name: app.Name, Executable: "bin/dsh-plugin", Arguments: []string{"serve"}, Tools: []tool{}, Guards: []string{},
-		PassiveCalls: a.Guards.PassiveCalls(), TokenFile: forge.TokenFile, Prompt: a.Prompt(), Settings: a.Settings.Fields(),
+		PassiveCalls: a.Guards.PassiveCalls(), TokenFile: forge.TokenFile, Settings: a.Settings.Fields(),
 	}
 	files := map[string]any{"plugin.json": &m}
 	for _, t := range a.Tools {

@@ -22,7 +22,7 @@ type initializeParams struct {
 	ProtocolVersion string `json:"protocolVersion"`
 }
 
-func (s *server) initialize(_ context.Context, p initializeParams) (object, error) {
+func (s *server) initialize(ctx context.Context, p initializeParams) (object, error) {
 	if !slices.Contains(mcpVersions, p.ProtocolVersion) {
 		p.ProtocolVersion = mcpVersions[0]
 	}
@@ -30,15 +30,16 @@ func (s *server) initialize(_ context.Context, p initializeParams) (object, erro
 		"protocolVersion": p.ProtocolVersion,
 		"capabilities":    object{"tools": object{}},
 		"serverInfo":      object{"name": app.Name, "version": app.Version},
-		"instructions":    s.app.Prompt(),
+		"instructions":    s.app.Offer(ctx).Prompt,
 	}, nil
 }
 
 func ping(context.Context, struct{}) (struct{}, error) { return struct{}{}, nil }
 
-func (s *server) listTools(context.Context, struct{}) (object, error) {
-	listed := make([]object, len(s.app.Tools))
-	for index, tool := range s.app.Tools {
+func (s *server) listTools(ctx context.Context, _ struct{}) (object, error) {
+	offered := s.app.ToolsSwitchedOn(ctx)
+	listed := make([]object, len(offered))
+	for index, tool := range offered {
 		listed[index] = object{
 			"name":         tool.Name,
 			"description":  tool.Description,
@@ -77,7 +78,7 @@ func (s *server) callTool(ctx context.Context, p callParams) (result app.ToolRes
 		}
 	}
 	if p.Meta.Guarded {
-		result = app.RunTool(ctx, tool, caller, p.Arguments)
+		result = s.app.RunTool(ctx, tool, caller, p.Arguments)
 	} else {
 		result = s.app.RunGuarded(ctx, tool, caller, p.Arguments)
 	}

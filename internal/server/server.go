@@ -71,6 +71,12 @@ func Serve(ctx context.Context, a *app.App, options Options) error {
 				feature.Start(running, s.conn)
 			})
 		}
+		if feature.Work != nil {
+			background.Go(func() {
+				defer logPanic()
+				a.RunWork(running, feature)
+			})
+		}
 	}
 	return s.conn.Serve(ctx, options.In)
 }

@@ -1,6 +1,7 @@
 // The places in dsh's page where we draw. Components get only the props that are named here.
 
 import { type ComponentType, memo, type ReactNode, useEffect } from "react";
+import type { Store } from "../host/store";
 import { guarded, Shielded } from "../ui/Shielded";
 import { dsh } from "./context";
 import { useCurrentSession } from "./sessions";
@@ -14,6 +15,8 @@ export interface Entry<Props> {
   name(): string;
   /** May be lazy. */
   Component: ComponentType<Props>;
+  /** If given, it has its place only while this is true. */
+  shown?: Store<boolean>;
 }
 
 export interface InSession {
@@ -23,7 +26,7 @@ export interface InSession {
 /** dsh renders its slots again for each token of an answer, so ours do only when a prop in needs changes. */
 function fill<Given extends object>(
   slot: SlotOptions,
-  name: () => string,
+  { name, shown }: Pick<Entry<never>, "name" | "shown">,
   needs: (keyof Given)[],
   Content: ComponentType<Given>,
 ) {
@@ -31,11 +34,23 @@ function fill<Given extends object>(
     (given: Given) => <Shielded name={name}>{() => <Content {...given} />}</Shielded>,
     (before, after) => needs.every((prop) => before[prop] === after[prop]),
   );
-  dsh.slots.inject(slot.name, () => guarded(name, () => dsh.slots.register(slot, Filling)) ?? (() => {}));
+  dsh.slots.inject(slot.name, () => {
+    let remove: (() => void) | undefined;
+    const update = () => {
+      remove?.();
+      remove = shown?.get() === false ? undefined : guarded(name, () => dsh.slots.register(slot, Filling));
+    };
+    update();
+    const unsubscribe = shown?.subscribe(update);
+    return () => {
+      unsubscribe?.();
+      remove?.();
+    };
+  });
 }
 
 /** A tab beside Chat, which takes the height above the composer. */
-export function addConversationTab({ id, name, Component }: Entry<InSession>) {
+export function addConversationTab({ id, name, shown, Component }: Entry<InSession>) {
   function Tab({ sessionId, inspectCall }: ViewProps) {
     useEffect(() => offerInspector(inspectCall), [inspectCall]);
     return (
@@ -44,36 +59,36 @@ export function addConversationTab({ id, name, Component }: Entry<InSession>) {
       </div>
     );
   }
-  fill({ name: "conversation.view", id, order: 20, label: name }, name, ["sessionId", "inspectCall"], Tab);
+  fill({ name: "conversation.view", id, order: 20, label: name }, { name, shown }, ["sessionId", "inspectCall"], Tab);
 }
 
 /** Only above the main composer: the page follows a workspace for one session at a time. */
-export function addAboveComposer({ id, name, Component }: Entry<InSession>) {
+export function addAboveComposer({ id, name, shown, Component }: Entry<InSession>) {
   function Dock({ sessionId }: InSession): ReactNode {
     return (useCurrentSession() ?? sessionId) === sessionId && <Component sessionId={sessionId} />;
   }
-  fill({ name: "conversation.input.dock", id }, name, ["sessionId"], Dock);
+  fill({ name: "conversation.input.dock", id }, { name, shown }, ["sessionId"], Dock);
 }
 
-export function addToSessionHeader({ id, name, Component }: Entry<InSession>) {
+export function addToSessionHeader({ id, name, shown, Component }: Entry<InSession>) {
   const slot = { name: "conversation.session.header.utilities", id, order: -1 };
-  fill<InSession>(slot, name, ["sessionId"], ({ sessionId }) => <Component sessionId={sessionId} />);
+  fill<InSession>(slot, { name, shown }, ["sessionId"], ({ sessionId }) => <Component sessionId={sessionId} />);
 }
 
 /** Above Settings, where dsh lays entries out in a row. wide is false in the collapsed sidebar. */
-export function addToSidebar({ id, name, Component }: Entry<{ wide: boolean }>) {
-  fill<{ wide: boolean }>({ name: "sidebar.footer.action", id }, name, ["wide"], ({ wide }) => (
+export function addToSidebar({ id, name, shown, Component }: Entry<{ wide: boolean }>) {
+  fill<{ wide: boolean }>({ name: "sidebar.footer.action", id }, { name, shown }, ["wide"], ({ wide }) => (
     <Component wide={wide} />
   ));
 }
 
-export function addSettingsPage({ id, name, Component }: Entry<object>, order: number) {
-  fill({ name: "settings.section", id, order, label: name }, name, [], () => <Component />);
+export function addSettingsPage({ id, name, shown, Component }: Entry<object>, order: number) {
+  fill({ name: "settings.section", id, order, label: name }, { name, shown }, [], () => <Component />);
 }
 
 /** A tab under Settings, Plugins. */
-export function addPluginSettings({ id, name, Component }: Entry<object>) {
-  fill({ name: "settings.plugins.tab", id, order: 5, label: name }, name, [], () => <Component />);
+export function addPluginSettings({ id, name, shown, Component }: Entry<object>) {
+  fill({ name: "settings.plugins.tab", id, order: 5, label: name }, { name, shown }, [], () => <Component />);
 }
 
 export interface ToolCall {
@@ -85,12 +100,12 @@ export interface ToolCall {
 }
 
 /** Draws each call of the tool that id names. */
-export function addToolCard({ id, name, Component }: Entry<ToolCall>) {
+export function addToolCard({ id, name, shown, Component }: Entry<ToolCall>) {
   function Card({ block: { argsRaw, call, content, isError, meta } }: { block: ToolBlock }) {
     const result = content && { text: content.map(({ text }) => text).join("\n"), failed: !!isError, view: meta };
     return <Component tool={id} args={parseArguments(argsRaw ?? call?.argsRaw)} result={result} />;
   }
-  fill({ name: "tool.call.toolview", key: id }, name, ["block"], Card);
+  fill({ name: "tool.call.toolview", key: id }, { name, shown }, ["block"], Card);
 }
 
 function parseArguments(json = "{}"): Record<string, unknown> {

@@ -6,6 +6,7 @@ import { whileLoaded } from "../dsh/context";
 import { currentSession, openSession, useSessionFact } from "../dsh/sessions";
 import { addAboveComposer, addConversationTab, type InSession } from "../dsh/slots";
 import { inspectCall, showTab } from "../dsh/tabs";
+import { features } from "../host/features";
 import { link, refusal, warnings } from "../host/push";
 import { useStore } from "../host/store";
 import { Button } from "../ui/controls";
@@ -25,8 +26,8 @@ const Panel = lazy(loadPanel);
 export function mountFiles() {
   whileLoaded(followWorkspaces);
   whileLoaded(showQuestions);
-  addConversationTab({ id: "dsh-safe-workbench-files", name: () => t("files"), Component: Tab });
-  addAboveComposer({ id: "dsh-safe-workbench-changes", name: () => t("changes"), Component: Dock });
+  addConversationTab({ id: "dsh-safe-workbench-files", name: () => t("files"), shown: features.files, Component: Tab });
+  addAboveComposer({ id: "dsh-safe-workbench-changes", name: () => t("changes"), Component: DockIfWanted });
 }
 
 function Tab({ sessionId }: InSession) {
@@ -36,7 +37,13 @@ function Tab({ sessionId }: InSession) {
   return <Suspense>{workspace && <Panel key={workspace.cwd} workspace={workspace} comeBack={comeBack} />}</Suspense>;
 }
 
-function Dock({ sessionId }: InSession) {
+/** The dock follows the workspace, which is needless unless it has files, changes or a guard's warnings to show. */
+function DockIfWanted({ sessionId }: InSession) {
+  const [files, review, forge] = [useStore(features.files), useStore(features.review), useStore(features.forge)];
+  return (files || review || forge) && <Dock sessionId={sessionId} files={files} review={review} />;
+}
+
+function Dock({ sessionId, files, review }: InSession & { files: boolean; review: boolean }) {
   const workspace = useWorkspace(sessionId);
   const blank = useSessionFact(sessionId, "blank");
   // Where there is no tab to go to, the panel opens over the conversation.
@@ -60,7 +67,7 @@ function Dock({ sessionId }: InSession) {
   const close = () => setFloating(false);
   return (
     <>
-      {blank && (
+      {blank && files && (
         <div className="safe-wb-docked safe-wb-launcher">
           <Button size="sm" onClick={showPanel}>
             <FolderOpen size={16} />
@@ -69,7 +76,7 @@ function Dock({ sessionId }: InSession) {
         </div>
       )}
       <Trouble workspace={workspace} />
-      <Bar workspace={workspace} openChange={openChange} showCall={(change) => launch(showCall(change))} />
+      {review && <Bar workspace={workspace} openChange={openChange} showCall={(change) => launch(showCall(change))} />}
       {floating && (
         <Modal bare title={t("files")} className="safe-wb-floating" onClose={close}>
           <Trouble workspace={workspace} />

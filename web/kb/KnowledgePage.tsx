@@ -4,13 +4,16 @@ import { ConfirmButton, Failure, List, Loaded, Page, Row, Section } from "../for
 import { useAction, useQuery } from "../forms/requests";
 import { formatBytes, formatCount, formatTime } from "../forms/words";
 import { SettingsForm } from "../settings/SettingsForm";
-import { type CapturedPage, capture, type Found, forget, getOverview, type Overview, search } from "./api";
+import { Button } from "../ui/controls";
+import { type CapturedPage, capture, forget, getOverview, type Overview } from "./api";
 import { Folders } from "./Folders";
 import "./kb.css";
-import { t } from "./words";
+import { Search } from "./Search";
+import { leftOutName, t } from "./words";
 
 // Folders are also indexed in the background, and the agent captures pages.
 const REFRESH_MS = 3000;
+const MOST_KINDS = 12;
 
 export default function KnowledgePage() {
   const query = useQuery(getOverview);
@@ -27,6 +30,7 @@ export default function KnowledgePage() {
             <Statistics {...overview} />
             <Search />
             <Folders folders={overview.folders} onChange={reload} />
+            <LeftOut counts={overview.left_out} />
             {overview.problems.length > 0 && (
               <Section title={t("skipped")}>
                 <List items={overview.problems} keyOf={({ source }) => source}>
@@ -58,30 +62,11 @@ function Statistics(overview: Overview) {
   );
 }
 
-function Search() {
-  const [query, setQuery] = useState("");
-  const { busy, result, error, run } = useAction<Found>();
-  return (
-    <Section title={t("search")}>
-      <Ask submit={t("search")} disabled={busy || !query.trim()} onSubmit={() => run(() => search(query))}>
-        <TextBox aria-label={t("query")} placeholder={t("query")} value={query} onChange={setQuery} />
-      </Ask>
-      <Failure text={error} />
-      {result && (
-        <List items={result.results} keyOf={(_, index) => index} empty={t("noMatch")}>
-          {({ source, title, heading, start_line, snippet }) => (
-            <>
-              <Row
-                name={[...new Set([title, heading])].filter(Boolean).join(" › ")}
-                detail={source.includes("://") ? source : `${source}:${start_line}`}
-              />
-              <p className="safe-wb-kb-snippet">{snippet}</p>
-            </>
-          )}
-        </List>
-      )}
-    </Section>
-  );
+function LeftOut({ counts }: { counts: Record<string, number> }) {
+  const kinds = Object.entries(counts).sort(([, x], [, y]) => y - x);
+  const shown = kinds.slice(0, MOST_KINDS).map(([kind, count]) => `${leftOutName(kind)} (${formatCount(count)})`);
+  if (kinds.length > MOST_KINDS) shown.push("…");
+  return kinds.length > 0 && <p className="safe-wb-hint">{t("leftOut", { kinds: shown.join(", ") })}</p>;
 }
 
 function Captured({ pages, onChange }: { pages: CapturedPage[]; onChange(): void }) {
@@ -91,8 +76,19 @@ function Captured({ pages, onChange }: { pages: CapturedPage[]; onChange(): void
   return (
     <Section title={t("captured")}>
       <List items={pages} keyOf={({ url }) => url} empty={t("noPages")}>
-        {({ url, title, bytes, captured_at }) => (
+        {({ url, title, bytes, captured_at, recapture }) => (
           <Row name={title} detail={[url, formatTime(captured_at), formatBytes(bytes)].join(" · ")}>
+            {recapture && (
+              <Button
+                variant="outline"
+                size="sm"
+                title={t("damaged")}
+                disabled={work.busy}
+                onClick={() => run(() => capture(url))}
+              >
+                {t("captureAgain")}
+              </Button>
+            )}
             <ConfirmButton
               label={t("delete")}
               question={t("deleteQuestion")}

@@ -12,6 +12,7 @@ export interface CapturedPage {
   title: string;
   bytes: number;
   captured_at: string;
+  recapture?: string;
 }
 
 export interface Overview {
@@ -21,6 +22,7 @@ export interface Overview {
   chunks: number;
   bytes: number;
   problems: { source: string; cause: string }[];
+  left_out: Record<string, number>;
   captured: CapturedPage[];
 }
 
@@ -36,8 +38,20 @@ export interface Progress {
   total: number;
 }
 
+export interface Hit {
+  source: string;
+  title: string;
+  heading?: string;
+  start_line: number;
+  /** Such as "slide 7". */
+  place?: string;
+  snippet: string;
+  copies?: string[];
+}
+
 export interface Found {
-  results: { source: string; title: string; heading?: string; start_line: number; snippet: string }[];
+  results: Hit[];
+  unmatched?: string[];
 }
 
 export const getOverview = method<null, Overview>("kb/overview");
@@ -46,4 +60,4 @@ export const removeFolder = method<string, number>("kb/remove");
 export const reindex = method<{ rebuild: boolean }, Report>("kb/reindex");
 export const capture = method<string, CapturedPage>("kb/capture");
 export const forget = method<string, object>("kb/forget");
-export const search = method<string, Found>("kb/search");
+export const search = method<{ query: string; source: string; phrase: string }, Found>("kb/search");

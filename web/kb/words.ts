@@ -12,10 +12,17 @@ export const t = dictionary({
   bytes: ["On disk", "占用磁盘"],
   search: ["Search", "搜索"],
   query: ["Words to search for", "要搜索的词"],
+  phrase: ["Exact phrase", "完整短语"],
+  source: ["Only in folder or URL", "限定文件夹或网址"],
+  unmatched: ["These words matched nothing: {words}", "以下词语没有任何匹配：{words}"],
+  alsoIn: ["Also in: {sources}", "也见于：{sources}"],
+  leftOut: ["Left out: {kinds}", "未收录：{kinds}"],
+  captureAgain: ["Capture again", "重新抓取"],
+  damaged: ["An earlier release may have lost some of its text", "旧版本可能丢失了此网页的部分文字"],
   noMatch: ["No passage matches.", "没有匹配的片段。"],
   folders: ["Folders", "文件夹"],
   noFolders: ["No folder yet. Add one below.", "还没有文件夹，请在下方添加。"],
-  path: ["Full path of a folder", "文件夹的完整路径"],
+  path: ["Full path of a folder or file", "文件夹或文件的完整路径"],
   encoding: ["Encoding of files that are not Unicode", "非 Unicode 文件的编码"],
   unicode: ["Unicode", "Unicode"],
   add: ["Add", "添加"],
@@ -44,3 +51,25 @@ export const t = dictionary({
   deleteQuestion: ["Delete the stored copy of this page?", "删除此网页已保存的副本？"],
   options: ["Options", "选项"],
 });
+
+const places = dictionary<string>({
+  page: ["page {n}", "第 {n} 页"],
+  slide: ["slide {n}", "第 {n} 张幻灯片"],
+  sheet: ["sheet {n}", "第 {n} 个工作表"],
+  chapter: ["chapter {n}", "第 {n} 章"],
+  cell: ["cell {n}", "第 {n} 个单元格"],
+});
+
+export function placeName(place: string) {
+  const [unit, n] = place.split(" ");
+  return places(unit, { n });
+}
+
+const reasons = dictionary<string>({
+  "without an extension": ["without an extension", "没有扩展名"],
+  "ignored or hidden": ["ignored or hidden", "已忽略或隐藏"],
+  secret: ["secret", "机密文件"],
+  "linked or special": ["linked or special", "链接或特殊文件"],
+});
+
+export const leftOutName = (kind: string) => (kind.startsWith(".") ? kind : reasons(kind));

@@ -43,6 +43,9 @@ export default function PluginTab() {
       <Card name="remote">
         <SettingsForm group="remote" label={t("remote")} />
       </Card>
+      <Card name="features">
+        <SettingsForm group="features" label={t("features")} />
+      </Card>
       <Card name="health">
         <Health />
       </Card>
@@ -50,7 +53,13 @@ export default function PluginTab() {
   );
 }
 
-function Card({ name, children }: { name: "shell" | "review" | "files" | "remote" | "health"; children: ReactNode }) {
+function Card({
+  name,
+  children,
+}: {
+  name: "shell" | "review" | "files" | "remote" | "features" | "health";
+  children: ReactNode;
+}) {
   const [open, setOpen] = useState(false);
   const { dirty } = useSettingsDraft(name);
   return (

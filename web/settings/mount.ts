@@ -1,5 +1,6 @@
 import { lazy } from "react";
 import { addPluginSettings, addSettingsPage } from "../dsh/slots";
+import { features } from "../host/features";
 import { dictionary } from "../host/locale";
 import { t as sharedWords } from "../ui/words";
 
@@ -11,6 +12,12 @@ const NotifyPage = lazy(() => import("../notify/NotifyPage"));
 
 export function mountSettings() {
   addPluginSettings({ id: "dsh-safe-workbench", name: () => sharedWords("plugin"), Component: PluginTab });
-  addSettingsPage({ id: "dsh-safe-workbench-kb", name: () => t("kb"), Component: KnowledgePage }, 60);
-  addSettingsPage({ id: "dsh-safe-workbench-notify", name: () => t("notify"), Component: NotifyPage }, 61);
+  addSettingsPage(
+    { id: "dsh-safe-workbench-kb", name: () => t("kb"), shown: features.kb, Component: KnowledgePage },
+    60,
+  );
+  addSettingsPage(
+    { id: "dsh-safe-workbench-notify", name: () => t("notify"), shown: features.notify, Component: NotifyPage },
+    61,
+  );
 }

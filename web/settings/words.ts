@@ -28,6 +28,11 @@ export const t = dictionary({
   filesIntro: ["How the Files tab reads text.", "“文件”页如何读取文本。"],
   remote: ["Remote files", "远程文件"],
   remoteIntro: ["How files on SSH hosts are reached.", "如何访问 SSH 主机上的文件。"],
+  features: ["Features", "功能开关"],
+  featuresIntro: [
+    "Switch off what you do not use. Nothing stored is deleted.",
+    "关闭不用的功能。已保存的数据不会被删除。",
+  ],
   health: ["Health", "健康检查"],
   healthIntro: ["What is missing or misconfigured, and how to fix it.", "缺少什么、哪里配置有误，以及如何修复。"],
   healthy: ["Everything is in order.", "一切正常。"],

@@ -1,0 +1,84 @@
+package app
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/settings"
+	"dsh-safe-workbench/pkg/tools"
+)
+
+// An Offer is what the plugin adds to each request to the model. A host asks once
+// for a session and keeps the answer, as any change spoils the provider's cache.
+type Offer struct {
+	Prompt      string   `json:"prompt"`
+	HiddenTools []string `json:"hiddenTools"`
+}
+
+// Offer leaves out the features that are switched off or not set up.
+func (a *App) Offer(ctx context.Context) Offer {
+	off, offer := a.SwitchedOff(ctx), Offer{HiddenTools: []string{}}
+	var sections []string
+	for _, feature := range a.Features {
+		s := feature.Switch
+		isOn := !slices.Contains(off, s.Name)
+		isReady := isOn && (s.IsSetUp == nil || s.IsSetUp(ctx))
+		if isReady && feature.Prompt != "" {
+			sections = append(sections, feature.Prompt)
+		}
+		if !isOn || !isReady && !s.OffersToolsEarly {
+			for _, tool := range feature.Tools {
+				if len(tool.Replaces) == 0 { // or the host's own tool of that name would go
+					offer.HiddenTools = append(offer.HiddenTools, tool.Name)
+				}
+			}
+		}
+	}
+	offer.Prompt = strings.Join(sections, "\n\n")
+	return offer
+}
+
+// ToolsSwitchedOn returns the tools that can be called, set up or not.
+func (a *App) ToolsSwitchedOn(ctx context.Context) tools.Registry {
+	return slices.DeleteFunc(slices.Clone(a.Tools), func(tool *tools.Tool) bool { return a.checkToolIsOn(ctx, tool.Name) != nil })
+}
+
+// In doubt, each of the following says yes: a tool's own error then names the cause.
+
+func (a *App) kbIsSetUp(ctx context.Context) bool {
+	empty, err := a.KB.IsEmpty(ctx)
+	return err != nil || !empty
+}
+
+func (a *App) forgeIsSetUp(ctx context.Context) bool {
+	accounts, accountsErr := a.Forge.Service.Accounts()
+	projects, projectsErr := a.Forge.Service.Projects()
+	return accountsErr != nil || projectsErr != nil || len(accounts)+len(projects) > 0 || a.isSet(ctx, "forge.defaultPush")
+}
+
+// remoteIsSetUp looks for signs that the user reaches machines over SSH, and not only git hosts.
+func (a *App) remoteIsSetUp(ctx context.Context) bool {
+	if _, err := os.Stat(paths.ExpandHome("~/.ssh/config")); err == nil || a.isSet(ctx, "remote.sshConfig") {
+		return true
+	}
+	known, _ := os.ReadFile(paths.ExpandHome("~/.ssh/known_hosts")) // most often it does not exist
+	for line := range strings.Lines(string(known)) {
+		host, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(line), ",", " "), " ")
+		if !slices.Contains([]string{"", "github.com", "gitlab.com", "gitee.com", "bitbucket.org"}, host) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSet reports whether a setting differs from its default.
+func (a *App) isSet(ctx context.Context, key string) bool {
+	if !a.Settings.DB.Exists() {
+		return false
+	}
+	field, value, err := a.Settings.Get(ctx, key)
+	return err != nil || settings.Format(value) != settings.Format(field.Default)
+}

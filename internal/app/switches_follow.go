@@ -1,0 +1,79 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"dsh-safe-workbench/internal/rpc"
+)
+
+// switchInterval is how soon background work, pages and the host follow a switch.
+const switchInterval = time.Second
+
+// switchesFeature tells the pages and the bridge what is switched off, and what to offer the model.
+func (a *App) switchesFeature() Feature {
+	var subscribed atomic.Bool // any other client is sent nothing unasked
+	return Feature{
+		Methods: map[string]rpc.Handler{
+			"features/offer": rpc.Method(func(ctx context.Context, _ struct{}) (Offer, error) { return a.Offer(ctx), nil }),
+			"features/subscribe": rpc.Method(func(context.Context, struct{}) (struct{}, error) {
+				subscribed.Store(true)
+				return struct{}{}, nil
+			}),
+			"page/features/off": pageQuery(func(ctx context.Context) ([]string, error) { return a.SwitchedOff(ctx), nil }),
+		},
+		Start: func(ctx context.Context, client Client) {
+			for off := a.SwitchedOff(ctx); a.awaitSwitches(ctx, func(now []string) bool { return !slices.Equal(now, off) }); {
+				off = a.SwitchedOff(ctx)
+				a.Pages.Publish("features/off", off)
+				if subscribed.Load() {
+					client.Notify("features/changed", struct{}{})
+				}
+			}
+		},
+		Checks: a.checkSwitches,
+	}
+}
+
+// awaitSwitches waits until the switches that are off meet a condition. It reports false if ctx ended first.
+func (a *App) awaitSwitches(ctx context.Context, met func(off []string) bool) bool {
+	for !met(a.SwitchedOff(ctx)) {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(switchInterval):
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// RunWork runs a feature's Work whenever the feature is on, until ctx ends.
+func (a *App) RunWork(ctx context.Context, feature Feature) {
+	isOff := func(off []string) bool { return slices.Contains(off, feature.Switch.Name) }
+	var watcher sync.WaitGroup
+	for a.awaitSwitches(ctx, func(off []string) bool { return !isOff(off) }) {
+		whileOn, stop := context.WithCancel(ctx)
+		watcher.Go(func() {
+			defer stop()
+			a.awaitSwitches(whileOn, isOff)
+		})
+		feature.Work(whileOn)
+		watcher.Wait()
+	}
+}
+
+func (a *App) checkSwitches(ctx context.Context) (findings []Finding) {
+	unguarded := map[string]string{"review": "the agent's changes cannot be taken back", "forge": "pushes are not guarded"}
+	for _, name := range a.SwitchedOff(ctx) {
+		finding := Finding{Name: "features." + name, Status: OK, Detail: "switched off"}
+		if risk := unguarded[name]; risk != "" {
+			finding.Status, finding.Detail = Warning, "switched off, so "+risk
+			finding.Fix = "`dsh-plugin config set " + finding.Name + " true`"
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}

@@ -1,0 +1,22 @@
+// Which of the plugin's features the user has switched on.
+
+import { whileLoaded } from "../dsh/context";
+import { whenLinked } from "../forms/requests";
+import { method } from "./call";
+import { subscribe } from "./push";
+import { Store } from "./store";
+
+const listOff = method<null, string[]>("features/off");
+
+const on = () => new Store(true);
+
+/** Each counts as on until Go has answered. */
+export const features = { review: on(), forge: on(), kb: on(), notify: on(), files: on(), sessions: on() };
+
+export function followFeatures() {
+  const show = (off: string[]) => {
+    for (const [name, isOn] of Object.entries(features)) isOn.set(!off.includes(name));
+  };
+  whileLoaded(() => whenLinked(() => listOff(null).then(show)));
+  whileLoaded(() => subscribe("features/off", show));
+}
