@@ -23,6 +23,7 @@ func TestMissingServiceTurnsOffItsFeatureAndSaysSo(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
 	u.Run("config", "set", "shell.preferred", "bash")
+	u.Write(filepath.Join(u.Home, ".ssh", "config"), "Host box.test\n") // or the remote tools are not offered
 	agent := u.Agent("headless")
 	// As another version might have it: the service is there, and a method is not.
 	agent.AddPlugin("headless", `export const apply = (ctx) => void ctx.provide("jobs", { list: () => [], start() {} });`)

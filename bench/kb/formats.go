@@ -13,11 +13,12 @@ import (
 	"dsh-safe-workbench/pkg/kb"
 )
 
+const pages = 200
+
 func formats(dir string) {
 	measure.Title("Knowledge base: file formats")
 	savedWays(dir)
 
-	const pages = 200
 	u := newUser(filepath.Join(dir, "pdf"))
 	page := strings.Repeat("The valve is checked every spring. 阀门每年春天检查一次。\n", 60)
 	u.write("manual.pdf", documents.PDF("Manual", slices.Repeat([]string{page}, pages)...))
@@ -34,11 +35,11 @@ func formats(dir string) {
 		texts[i] = fmt.Sprintf("Part %d\n%slast%dword", i, page, i)
 	}
 	paragraphs := "<w:p><w:r><w:t>" + strings.ReplaceAll(strings.Join(texts, "\n"), "\n", "</w:t></w:r></w:p><w:p><w:r><w:t>") + "</w:t></w:r></w:p>"
-	timeFormat(dir, "The same text as DOCX", "a.docx", documents.DOCX(paragraphs), pages)
-	timeFormat(dir, "As PPTX, in slides", "a.pptx", documents.PPTX(texts...).Zip(), pages)
-	timeFormat(dir, "As XLSX, in sheets", "a.xlsx", documents.XLSX(texts...).Zip(), pages)
-	timeFormat(dir, "As EPUB, in chapters", "a.epub", documents.EPUB("Manual", texts...).Zip(), pages)
-	timeFormat(dir, "As a notebook, in cells", "a.ipynb", documents.Notebook(texts...), pages)
+	timeFormat(dir, "The same text as DOCX", "a.docx", documents.DOCX(paragraphs))
+	timeFormat(dir, "As PPTX, in slides", "a.pptx", documents.PPTX(texts...).Zip())
+	timeFormat(dir, "As XLSX, in sheets", "a.xlsx", documents.XLSX(texts...).Zip())
+	timeFormat(dir, "As EPUB, in chapters", "a.epub", documents.EPUB("Manual", texts...).Zip())
+	timeFormat(dir, "As a notebook, in cells", "a.ipynb", documents.Notebook(texts...))
 
 	u = newUser(filepath.Join(dir, "nested"))
 	u.write("nested.docx", documents.DOCX(strings.Repeat("<a>", 30_000_000)))
@@ -47,11 +48,11 @@ func formats(dir string) {
 }
 
 // timeFormat also checks that the last word of the last part is found.
-func timeFormat(dir, what, name string, content []byte, parts int) {
+func timeFormat(dir, what, name string, content []byte) {
 	u := newUser(filepath.Join(dir, name))
 	u.write(name, content)
 	elapsed := measure.Once(func() { u.run("kb", "add", u.folder) })
-	if len(ask[kb.Results](u, "kb", "search", fmt.Sprintf("last%dword", parts-1)).Results) == 0 {
+	if len(ask[kb.Results](u, "kb", "search", fmt.Sprintf("last%dword", pages-1)).Results) == 0 {
 		measure.Check(fmt.Errorf("%s was not read whole: %v", name, ask[kb.Stats](u, "kb", "stats").Problems))
 	}
 	measure.Note(what, measure.Format(elapsed), "")
