@@ -3,9 +3,11 @@ package test
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,6 +35,8 @@ func TestForgeInRealDSH(t *testing.T) {
 	server := gitea.New(t)
 	for name, test := range map[string]func(*testing.T, *gitea.Server){
 		"granted and ungranted pushes":      pushesAgainstGitea,
+		"every rule":                        everyRuleAgainstGitea,
+		"a held push is allowed":            heldPushIsAllowed,
 		"two projects in one dsh":           twoProjectsInOneDSH,
 		"output that nothing could look at": uncheckedOutputIsWithheld,
 	} {
@@ -82,6 +86,50 @@ func pushesAgainstGitea(t *testing.T, server *gitea.Server) {
 	}
 	testrig.Contains(t, u.Run("forge", "log"), "deny   command    push", "deny   transport  push", "allow  transport  credential")
 	checkTokenIsNowhere(t, u, agent, server.Token)
+}
+
+func everyRuleAgainstGitea(t *testing.T, server *gitea.Server) {
+	u := giteaUser(t, server)
+	repo := server.CreateEmptyRepo("rules", "trunk")
+	withPassword := strings.Replace(server.URL, "//", "//"+gitea.User+":"+gitea.Password+"@", 1)
+	m := joinTeam(u, server.URL+repo, withPassword+repo)
+	everyRule(m)
+	secretsOnARemoteThatHasMovedOn(m)
+}
+
+func heldPushIsAllowed(t *testing.T, server *gitea.Server) {
+	u := giteaUser(t, server)
+	repo := server.CreateRepo("held")
+	u.Write(u.Home+"/token", server.Token)
+	const force = "git push --force origin HEAD~:main"
+	pause := model.Bash("true")
+	pause.Before = func() {
+		var log []forge.Entry
+		u.JSON(&log, "forge", "log")
+		u.Run("forge", "allow", fmt.Sprint(log[slices.IndexFunc(log, func(e forge.Entry) bool { return e.Hold != "" })].ID))
+	}
+	agent := u.Agent("headless")
+	turn := agent.Headless(
+		model.Bash("git clone -q "+server.URL+repo+" . && git commit -q --allow-empty -m 'Work to lose' && git push"),
+		model.Bash(force),
+		model.Bash("git checkout -qb leak && cp ~/token . && git add . && git commit -qm Leak && git push origin leak; git checkout -q main"),
+		model.Bash("git checkout -qb mine && git commit -q --allow-empty -m Draft && git push -qu origin mine && git commit -q --amend --allow-empty -m Done && git push -f; git checkout -q main"),
+		pause, model.Bash(force),
+	)
+	for i, want := range [][]string{
+		{"main -> main"},
+		{"rewind the protected branch main", "Work to lose", "Do not work round this", "forge allow"},
+		{"adds a stored forge token at token:1"},
+		{"mine -> mine (forced update)"},
+		{},
+		{"main (forced update)"},
+	} {
+		testrig.Contains(t, turn.Results[i], want...)
+	}
+	requests := agent.Model.Requests()
+	if told := string(requests[len(requests)-1].Body); strings.Count(told, "has allowed the held push") != 1 || server.HasBranch("held", "leak") {
+		t.Errorf("the model must be told once, and the token must stay here: %q", turn.Results)
+	}
 }
 
 func checkTokenIsNowhere(t *testing.T, u *testrig.User, agent *testrig.Agent, token string) {

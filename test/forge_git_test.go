@@ -96,7 +96,7 @@ func TestOwnersPickBetweenAccounts(t *testing.T) {
 	u := grantedRepo(t)
 	s := newAgentShell(u, newGitHost(t))
 	u.RunWithInput("side-token-2", "forge", "add", "side", "--host", "forge.test", "--user", "side")
-	u.Run("forge", "grant", "side")
+	testrig.Contains(t, u.Run("forge", "grant", "side"), "work and side both fit forge.test", "user name in the remote's URL")
 	s.fails("git ls-remote https://forge.test/acme/private.git", "several granted accounts fit it (work, side)", "--owner")
 	s.sent("forge.test fetch")
 

@@ -73,7 +73,7 @@ func TestAgentCannotChangeGrants(t *testing.T) {
 	s := newAgentShell(u, nil)
 	for _, line := range []string{
 		"forge add x --host a.test", "forge edit work --user x", "forge remove work", "forge grant work", "forge revoke work",
-		"forge enforce off", "config set forge.defaultPush allow",
+		"forge enforce off", "forge allow 1", "config set forge.defaultPush allow",
 	} {
 		s.fails(testrig.Binary(t)+" "+line, "refused in an agent's shell")
 		testrig.Contains(t, s.check("env -u DSH_SESSION_ID dsh-plugin "+line, ""), "only the user may")
@@ -85,13 +85,18 @@ func TestGitForgeChecksARemoteAsGitWouldResolveIt(t *testing.T) {
 	t.Parallel()
 	u := grantedRepo(t)
 	u.Shell("git remote add origin https://forge.test/a; git remote add fork https://forge.test/b; git config remote.fork.pushurl public.test:b")
+	u.Shell("git init -q --bare copy.git; git remote add backup ../backup.git")
 	server := u.Serve()
-	for url, allowed := range map[string]bool{"": true, "origin": true, "fork": false, "https://x:work-token-1@public.test/a": false, "../b": true} {
+	for url, want := range map[string]string{
+		"": "allowed", "origin": "allowed", "../b": "allowed", "copy.git": "allowed", "backup": "allowed",
+		"fork": "denied", "https://x:work-token-1@public.test/a": "denied",
+		"orign": "is not a remote", "forge.test/acme/app.git": "is not a remote", "public.test/acme/app.git": "is not a remote",
+	} {
 		result, err := server.Tool(u.Session("s"), "GitForge", client.Object{"action": "check_remote", "url": url})
 		testrig.Check(t, err)
 		var value struct{ Allowed bool }
 		testrig.Check(t, json.Unmarshal(result.Structured, &value))
-		if value.Allowed != allowed || strings.Contains(result.Content[0].Text, "denied") == allowed {
+		if value.Allowed != (want == "allowed") || !strings.Contains(result.Content[0].Text, want) {
 			t.Errorf("%q: got %+v", url, result.Content)
 		}
 	}
@@ -101,7 +106,7 @@ func TestGitForgeChecksARemoteAsGitWouldResolveIt(t *testing.T) {
 	}
 }
 
-func TestEnforcingProjectIsClosedWhenTheHelpersCannotBeSetUp(t *testing.T) {
+func TestGuardedProjectIsClosedWhenTheHelpersCannotBeSetUp(t *testing.T) {
 	t.Parallel()
 	u := grantedRepo(t)
 	testrig.Check(t, os.WriteFile(u.DSHHome+"/workbench/forge/git", nil, 0o600))
@@ -115,8 +120,12 @@ func TestEnforcingProjectIsClosedWhenTheHelpersCannotBeSetUp(t *testing.T) {
 	denial, err := server.Before(u.Session("s"), call)
 	testrig.Check(t, err)
 	testrig.Contains(t, denial, "pushes cannot be guarded", "doctor")
-	if denial, err = server.Before(elsewhere, call); denial != "" || err != nil {
-		t.Errorf("a project with no grants got %q, %v", denial, err)
+	denial, err = server.Before(elsewhere, call)
+	testrig.Check(t, err)
+	testrig.Contains(t, denial, "pushes cannot be guarded")
+	u.Run("forge", "enforce", "off")
+	if denial, err = server.Before(u.Session("s"), call); denial != "" || err != nil {
+		t.Errorf("a project with the guard off got %q, %v", denial, err)
 	}
 }
 

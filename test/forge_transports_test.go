@@ -26,7 +26,7 @@ func startGitDaemon(t *testing.T, dir string) (site string, connections *atomic.
 			daemon := exec.Command("git", "daemon", "--inetd", "--export-all", "--enable=receive-pack", "--base-path="+dir)
 			socket, _ := conn.File()
 			daemon.Stdin, daemon.Stdout = socket, socket
-			_, _, _ = daemon.Run(), socket.Close(), conn.Close() // git tells of a failure
+			go func() { _, _, _ = daemon.Run(), socket.Close(), conn.Close() }() // git tells of a failure
 		}
 	}()
 	return listener.Addr().String(), connections

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os/exec"
+	"slices"
 
 	"dsh-safe-workbench/internal/guard"
 	"dsh-safe-workbench/internal/rpc"
@@ -18,7 +20,8 @@ import (
 )
 
 const forgePrompt = "In the shell, git gets this project's HTTPS credentials by itself, so never ask for a token or put one " +
-	"in a URL. A project may be limited to certain hosts for pushing; GitForge tells which. If a push is denied, " +
+	"in a URL. A project may be limited to certain hosts for pushing; GitForge tells which. A push that would discard " +
+	"other people's history or publish a secret is held until the user allows it. If a push is denied or held, " +
 	"ask the user rather than trying another way."
 
 // Forge holds the services of the forge feature.
@@ -43,6 +46,7 @@ func (a *App) forgeFeature() Feature {
 			}),
 		},
 		Prompt:    forgePrompt,
+		Notice:    service.Notice,
 		Checks:    a.Forge.checks,
 		Databases: []*store.DB{service.DB},
 		Close:     a.Forge.Git.Close,
@@ -75,7 +79,7 @@ func (f Forge) checkPush(ctx context.Context, call *guard.Call) error {
 // prepareHelpers makes sure that the check inside git can work for the call.
 func (f Forge) prepareHelpers(ctx context.Context, call *guard.Call) error {
 	if failure := f.Git.Failure(); failure != nil {
-		if p, err := f.Service.Policy(ctx, call.Session.Workspace); err != nil || p.EnforcePush {
+		if p, err := f.Service.Policy(ctx, call.Session.Workspace); err != nil || !p.Rules.Off {
 			return failure
 		}
 		return nil
@@ -115,5 +119,20 @@ func (f Forge) checks(ctx context.Context) []Finding {
 	if err := f.Service.Check(); err != nil {
 		accounts.Status, accounts.Detail = Failure, err.Error()
 	}
-	return []Finding{git, accounts}
+	return append([]Finding{git, accounts}, f.loginChecks(ctx)...)
+}
+
+// loginChecks names the logins that compete with a granted account's.
+func (f Forge) loginChecks(ctx context.Context) (findings []Finding) {
+	others, _ := githelper.OtherLogins(ctx, f.Service) // the other checks report a git or a file that is not sound
+	for _, account := range slices.Sorted(maps.Keys(others)) {
+		for _, source := range others[account] {
+			findings = append(findings, Finding{
+				Name: "forge login", Status: Warning,
+				Detail: fmt.Sprintf("git would log in with %s in place of the account %s, so an agent's pushes there are stopped", source, account),
+				Fix:    "remove that login or give it the account's token; or, to push with it, run `dsh-plugin forge edit " + account + " --no-token`",
+			})
+		}
+	}
+	return findings
 }

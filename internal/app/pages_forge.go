@@ -10,7 +10,10 @@ import (
 	"dsh-safe-workbench/pkg/session"
 )
 
-const denialsShown = 50
+const (
+	denialsShown = 50
+	holdsShown   = 20
+)
 
 func (a *App) forgePagesFeature() Feature {
 	f := a.Forge
@@ -26,6 +29,10 @@ func (a *App) forgePagesFeature() Feature {
 		"page/forge/try": sessionMethod(func(ctx context.Context, in session.Session, remote string) ([]forge.Decision, error) {
 			return f.Service.CheckRemote(ctx, in.Workspace, remote, githelper.UserEnvironment())
 		}),
+		"page/forge/holds": pageQuery(func(ctx context.Context) ([]forge.Entry, error) {
+			return f.Service.Holds(ctx, holdsShown)
+		}),
+		"page/forge/allow": pageMethod(f.Service.AllowPush),
 		"page/forge/denials": pageQuery(func(ctx context.Context) ([]forge.Entry, error) {
 			return f.Service.Denials(ctx, denialsShown)
 		}),

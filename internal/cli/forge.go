@@ -28,6 +28,7 @@ func (c *cli) forgeCommands() []*cobra.Command {
 		c.userOnly(c.forgeGrantCommand()),
 		c.userOnly(command("revoke NAME", "Take an account from this project", cobra.ExactArgs(1), c.forgeRevoke)),
 		c.userOnly(command("enforce on|off", "Turn this project's push guard on or off", cobra.ExactArgs(1), c.forgeEnforce)),
+		c.userOnly(command("allow ID", "Let a held push through, once", cobra.ExactArgs(1), c.forgeAllow)),
 	)}
 }
 
@@ -47,9 +48,7 @@ func accountFlags(cmd *cobra.Command) func() forge.AccountFields {
 	}
 	return func() forge.AccountFields {
 		fields := forge.AccountFields{Host: given("host"), Kind: given("kind"), User: given("user"), URL: given("url")}
-		if none, _ := flags.GetBool("no-token"); none {
-			fields.Token = new("")
-		}
+		fields.NoToken, _ = flags.GetBool("no-token")
 		return fields
 	}
 }
@@ -59,7 +58,7 @@ func (c *cli) forgeAddCommand() *cobra.Command {
 	cmd := command("add NAME --host HOST", "Add an account; the token is read from stdin, or at a hidden prompt", cobra.ExactArgs(1),
 		func(ctx context.Context, args []string) (err error) {
 			fields := given()
-			if fields.Token == nil && fields.Host != nil {
+			if !fields.NoToken && fields.Host != nil {
 				if fields.Token, err = c.readToken(ctx); err != nil {
 					return err
 				}
@@ -209,7 +208,7 @@ func (c *cli) printPolicy(ctx context.Context) error {
 		return err
 	}
 	return c.print(p, func(w io.Writer) {
-		fmt.Fprintln(w, p.Summary())
+		fmt.Fprintln(w, p.Description())
 		for _, account := range p.Accounts {
 			fmt.Fprintln(w, "   ", account.Summary())
 		}
@@ -231,25 +230,4 @@ func (c *cli) forgeProbe(ctx context.Context, args []string) error {
 		return errReported
 	}
 	return err
-}
-
-func (c *cli) forgeLogCommand() *cobra.Command {
-	var limit uint16
-	cmd := command("log", "Print the latest decisions and changes, for all projects", cobra.NoArgs, func(ctx context.Context, _ []string) error {
-		entries, err := c.app.Forge.Service.Log(ctx, int(limit))
-		if err != nil {
-			return err
-		}
-		return c.print(entries, func(w io.Writer) {
-			for _, e := range entries {
-				verdict := "deny"
-				if e.Allowed {
-					verdict = "allow"
-				}
-				fmt.Fprintf(w, "%s  %-5s  %-9s  %-10s  %s  %s\n", e.Time, verdict, e.Layer, e.Action, e.Destination, e.Project)
-			}
-		})
-	})
-	cmd.Flags().Uint16Var(&limit, "limit", 100, "how many entries to print")
-	return cmd
 }

@@ -34,7 +34,7 @@ type Account struct {
 	Origin string `json:"origin"`
 	// URL is where the forge's pages or API are, when that is not Origin.
 	URL string `json:"url,omitempty"`
-	// Owners narrows the grants that name none themselves.
+	// Owners are the limit of every grant. None means the whole host.
 	Owners   []string `json:"owners,omitempty"`
 	HasToken bool     `json:"hasToken"`
 }
@@ -107,7 +107,7 @@ func (s *Service) EditAccount(ctx context.Context, name string, fields AccountFi
 		if err := account.apply(fields, tokens); err != nil {
 			return Entry{}, err
 		}
-		if before.HasToken && fields.Token == nil && account.movedFrom(before) {
+		if before.HasToken && fields.Token == nil && !fields.NoToken && account.movedFrom(before) {
 			return Entry{}, &FieldError{"token", fmt.Errorf("%s is unchanged: its token is for %s and would go elsewhere; "+
 				"enter the token again (--token) or drop it (--no-token)", name, before.Origin)}
 		}

@@ -3,11 +3,17 @@ package forge
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"log/slog"
+	"slices"
 	"time"
 
 	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/policy/pushrules"
 )
+
+// migrations make each format of audit.db from the one before.
+var migrations = []string{auditSchema, pushesSchema}
 
 const auditSchema = `CREATE TABLE log (
 	id          INTEGER PRIMARY KEY,
@@ -19,6 +25,23 @@ const auditSchema = `CREATE TABLE log (
 	project     TEXT    NOT NULL,
 	destination TEXT    NOT NULL,
 	detail      TEXT    NOT NULL
+)`
+
+const pushesSchema = `
+ALTER TABLE log ADD COLUMN push TEXT; -- a pushrules.Verdict, in JSON
+CREATE TABLE holds (
+	id          INTEGER PRIMARY KEY REFERENCES log ON DELETE CASCADE,
+	fingerprint BLOB    NOT NULL, -- of the project, the remote and the updates
+	state       TEXT    NOT NULL, -- a HoldState
+	to_tell     TEXT    NOT NULL  -- the session that has yet to hear of the allowance, or ''
+);
+CREATE INDEX holds_by_fingerprint ON holds (fingerprint);
+CREATE INDEX holds_by_session ON holds (to_tell);
+CREATE TABLE pushed (
+	project TEXT NOT NULL,
+	id      TEXT NOT NULL, -- a commit
+	ref     TEXT NOT NULL, -- the ref that an agent set to it, or '' if an agent brought it to a remote
+	UNIQUE (project, id, ref)
 )`
 
 // keptEntries bounds the log.
@@ -37,6 +60,7 @@ const (
 // An Entry is one line of the audit log. Commands are not logged, as they may
 // hold secrets that are not known to be any.
 type Entry struct {
+	ID          int64  `json:"id"`
 	Time        string `json:"time"` // RFC 3339
 	Layer       Layer  `json:"layer"`
 	Action      string `json:"action"`
@@ -45,6 +69,10 @@ type Entry struct {
 	Project     string `json:"project,omitempty"`
 	Destination string `json:"destination,omitempty"`
 	Detail      string `json:"detail,omitempty"`
+	// Verdict has the ref updates of a push, and the rules that it breaks.
+	*pushrules.Verdict
+	// Hold is set for a push that was held. Its ID is what the user allows.
+	Hold HoldState `json:"hold,omitempty"`
 }
 
 func (d Decision) entry(layer Layer, action, sessionID string) Entry {
@@ -63,7 +91,7 @@ func (s *Service) record(ctx context.Context, entries ...Entry) {
 	err := s.DB.Write(ctx, func(tx *sql.Tx) error {
 		for _, entry := range entries {
 			entry.Destination, entry.Detail = s.MaskText(entry.Destination), s.MaskText(entry.Detail)
-			if err := appendEntry(ctx, tx, entry); err != nil {
+			if _, err := appendEntry(ctx, tx, entry); err != nil {
 				return err
 			}
 		}
@@ -74,31 +102,53 @@ func (s *Service) record(ctx context.Context, entries ...Entry) {
 	}
 }
 
-func appendEntry(ctx context.Context, tx *sql.Tx, e Entry) error {
-	_, err := tx.ExecContext(ctx, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-		time.Now().Format(time.RFC3339), e.Layer, e.Action, e.Allowed, e.Session, e.Project, e.Destination, e.Detail)
+func appendEntry(ctx context.Context, tx *sql.Tx, e Entry) (id int64, err error) {
+	err = tx.QueryRowContext(ctx, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+		time.Now().Format(time.RFC3339), e.Layer, e.Action, e.Allowed, e.Session, e.Project, e.Destination, e.Detail, encodeVerdict(e.Verdict)).Scan(&id)
 	if err == nil {
-		_, err = tx.ExecContext(ctx, "DELETE FROM log WHERE id <= last_insert_rowid() - ?", keptEntries)
+		_, err = tx.ExecContext(ctx, "DELETE FROM log WHERE id <= ?", id-keptEntries)
 	}
-	return err
+	return id, err
+}
+
+func encodeVerdict(verdict *pushrules.Verdict) sql.NullString {
+	encoded, _ := json.Marshal(verdict) // it has only strings and numbers
+	return sql.NullString{String: string(encoded), Valid: verdict != nil}
 }
 
 // Log returns the newest entries, oldest first.
 func (s *Service) Log(ctx context.Context, limit int) ([]Entry, error) {
-	return s.entries(ctx, "(SELECT * FROM log ORDER BY id DESC LIMIT ?) ORDER BY id", limit)
+	entries, err := s.entries(ctx, "ORDER BY id DESC LIMIT ?", limit)
+	slices.Reverse(entries)
+	return entries, err
 }
 
-// Denials returns the newest entries that were not allowed, newest first.
+// Denials returns the newest entries that were denied rather than held, newest first.
 func (s *Service) Denials(ctx context.Context, limit int) ([]Entry, error) {
-	return s.entries(ctx, "log WHERE NOT allowed ORDER BY id DESC LIMIT ?", limit)
+	return s.entries(ctx, "WHERE NOT allowed AND state IS NULL ORDER BY id DESC LIMIT ?", limit)
 }
 
-func (s *Service) entries(ctx context.Context, from string, limit int) ([]Entry, error) {
+func (s *Service) entries(ctx context.Context, clauses string, args ...any) ([]Entry, error) {
 	pool, err := s.DB.SQL(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return store.All(ctx, pool, func(e *Entry) []any {
-		return []any{&e.Time, &e.Layer, &e.Action, &e.Allowed, &e.Session, &e.Project, &e.Destination, &e.Detail}
-	}, "SELECT time, layer, action, allowed, session, project, destination, detail FROM "+from, limit)
+	return queryEntries(ctx, pool, clauses, args...)
+}
+
+// queryEntries reads the log, joined with the holds.
+func queryEntries(ctx context.Context, from store.Querier, clauses string, args ...any) ([]Entry, error) {
+	entries := []Entry{}
+	err := store.Each(ctx, from, func(rows *sql.Rows) error {
+		var e Entry
+		var verdict []byte
+		err := rows.Scan(&e.ID, &e.Time, &e.Layer, &e.Action, &e.Allowed, &e.Session, &e.Project, &e.Destination, &e.Detail, &verdict, &e.Hold)
+		if err == nil && verdict != nil {
+			err = json.Unmarshal(verdict, &e.Verdict)
+		}
+		entries = append(entries, e)
+		return err
+	}, `SELECT id, time, layer, action, allowed, session, project, destination, detail, push, coalesce(state, '')
+		FROM log LEFT JOIN holds USING (id) `+clauses, args...)
+	return entries, err
 }

@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"dsh-safe-workbench/pkg/policy/address"
 )
 
 // vault is tokens.json.
@@ -64,7 +65,7 @@ type Credential struct {
 
 // Credential returns the token of the one granted account that fits.
 func (s *Service) Credential(ctx context.Context, q Question) (Credential, error) {
-	p, err := s.Policy(ctx, cmp.Or(s.workspaceOf(q.Session), q.Dir))
+	p, err := s.policyFor(ctx, q)
 	if err != nil {
 		return Credential{}, err
 	}
@@ -85,6 +86,53 @@ func (s *Service) Credential(ctx context.Context, q Question) (Credential, error
 	entry.Allowed, entry.Detail = true, "account "+fitting[0].Name
 	s.record(ctx, entry)
 	return Credential{User: fitting[0].gitUser(tokens.Tokens[fitting[0].Name]), Token: tokens.Tokens[fitting[0].Name]}, nil
+}
+
+// GrantedTokens returns the tokens that fit an address, and logs nothing.
+func (s *Service) GrantedTokens(ctx context.Context, q Question) ([]string, error) {
+	p, err := s.policyFor(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := s.tokens.read()
+	if err != nil {
+		return nil, err
+	}
+	var granted []string
+	for _, account := range p.tokenAccounts(q) {
+		granted = append(granted, tokens.Tokens[account.Name])
+	}
+	return granted, nil
+}
+
+// A GrantedLogin is an account that some project is granted, with its token.
+type GrantedLogin struct {
+	Account
+	Token string
+}
+
+// GrantedLogins returns the accounts with which an agent's git may log in.
+func (s *Service) GrantedLogins() (granted []GrantedLogin, err error) {
+	st, stateErr := s.state.read()
+	tokens, err := s.tokens.read()
+	if err := errors.Join(stateErr, err); err != nil {
+		return nil, err
+	}
+	for _, account := range st.Accounts {
+		isGranted := func(p Project) bool {
+			return slices.ContainsFunc(p.Grants, func(g Grant) bool { return g.Account == account.Name })
+		}
+		if account.HasToken && slices.ContainsFunc(st.Projects, isGranted) {
+			granted = append(granted, GrantedLogin{account, tokens.Tokens[account.Name]})
+		}
+	}
+	return granted, nil
+}
+
+// Serves reports whether a URL is at the account's origin.
+func (a Account) Serves(url string) bool {
+	to, err := address.Parse(url)
+	return err == nil && origin(to) == a.Origin
 }
 
 // tokenAccounts returns the accounts that fit an address best.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -15,11 +16,13 @@ import (
 // AccountFields are an account as a user describes it. In an edit, a nil field
 // is kept, and an empty one returns to its default.
 type AccountFields struct {
-	Host  *string // host, host:port, host/owner, or a URL of those
-	Kind  *string
-	User  *string
-	URL   *string
-	Token *string
+	Host *string // host, host:port, host/owner, or a URL of those
+	Kind *string
+	User *string
+	URL  *string
+	// Token must not be blank for an account that has one: only NoToken removes that.
+	Token   *string
+	NoToken bool
 }
 
 // A FieldError refuses one of several values that were given together.
@@ -53,14 +56,24 @@ func (a *Account) apply(fields AccountFields, tokens *vault) error {
 			return &FieldError{"user", errors.New("a user name has no colon and no control character; a token is entered apart from it")}
 		}
 	}
-	if fields.Token != nil {
-		token, err := cleanToken(*fields.Token)
-		if err != nil {
+	if fields.Token != nil || fields.NoToken {
+		if err := a.setToken(*cmp.Or(fields.Token, new("")), fields.NoToken, tokens); err != nil {
 			return &FieldError{"token", err}
 		}
-		tokens.set(a.Name, token)
-		a.HasToken = token != ""
 	}
+	return nil
+}
+
+func (a *Account) setToken(text string, remove bool, tokens *vault) error {
+	token, err := cleanToken(text)
+	if err != nil {
+		return err
+	}
+	if token == "" && a.HasToken && !remove {
+		return errors.New("no token was entered, so nothing was changed: --no-token drops the stored one")
+	}
+	tokens.set(a.Name, token)
+	a.HasToken = token != ""
 	return nil
 }
 
@@ -70,7 +83,8 @@ func parseSite(text string) (address.Address, bool) {
 		text = "https://" + text
 	}
 	site, err := address.Parse(text)
-	return site, err == nil && isWeb(site) && !strings.Contains(text, "@")
+	port, portErr := strconv.ParseUint(cmp.Or(site.Port, "1"), 10, 16)
+	return site, err == nil && isWeb(site) && portErr == nil && port > 0 && !strings.ContainsAny(text, "@?#") && !strings.Contains(text, "..")
 }
 
 func isWeb(a address.Address) bool { return a.Scheme == "https" || a.Scheme == "http" }
@@ -88,16 +102,23 @@ func (a *Account) setHost(text string) error {
 	site, ok := parseSite(text)
 	if !ok {
 		// The text is not repeated: it may be a URL with a password.
-		return errors.New("the host cannot be read: write it as github.com, git.example.com:8443 or github.com/OWNER")
+		return errors.New("the host cannot be read: write it as github.com, github.com/OWNER or git.example.com:8443, with a port up to 65535")
 	}
-	if site.Host != a.Host {
-		a.URL, a.Kind = "", ""
+	if a.Owners = nil; site.Path != "" {
+		owner, err := parseOwner(site.Path, site.Host)
+		if err != nil {
+			return err
+		}
+		a.Owners = []string{owner}
 	}
-	if site.Host != a.Host || site.Port != "" || strings.Contains(text, "://") {
-		a.Origin = origin(site)
+	// A URL that only adds a folder moves along, or a probe would take the new token to the old address.
+	if folder, found := strings.CutPrefix(a.URL, a.Origin+"/"); found {
+		a.URL = origin(site) + "/" + folder
+	} else if other, _ := parseSite(a.URL); other.Host == site.Host {
+		a.URL = strings.TrimSuffix(origin(site)+"/"+other.Path, "/")
 	}
-	if a.Host, a.Owners = site.Host, nil; site.Path != "" {
-		a.Owners = []string{ownerKey(site.Path)}
+	if a.Host, a.Origin = site.Host, origin(site); a.URL == a.Origin {
+		a.URL = ""
 	}
 	return nil
 }
@@ -109,7 +130,7 @@ func (a *Account) setURL(text string) error {
 	}
 	site, ok := parseSite(text)
 	if !ok {
-		return errors.New("the URL cannot be read: write it as https://git.example.com:8443/forge, with no user or password")
+		return errors.New("the URL cannot be read: write it as https://git.example.com:8443/forge, with a port up to 65535 and no user or password")
 	}
 	if site.Host == a.Host {
 		a.Origin = origin(site)

@@ -1,6 +1,6 @@
 // Package forge keeps accounts on git hosts, their tokens, and the grants that
 // tie them to projects. From those it decides where a project may push and
-// which token git gets.
+// which token git gets. It also keeps the pushes that the rules have held.
 //
 // Accounts and grants are a JSON file rather than a database, because git's
 // helpers must be able to decide from inside a read-only sandbox while no
@@ -14,14 +14,24 @@ import (
 
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/policy"
+	"dsh-safe-workbench/pkg/policy/pushrules"
 )
 
 // Settings are the choices that hold for every project.
 type Settings struct {
-	DefaultPush string `json:"defaultPush" default:"allow" enum:"allow,deny" help:"whether a project with no grants may push"`
+	DefaultPush       string   `json:"defaultPush" default:"allow" enum:"allow,deny" help:"whether a project with no grants may push"`
+	ProtectedBranches []string `json:"protectedBranches" default:"main,master" help:"branches that an agent may not delete or rewind, besides the remote's default branch; * matches any text"`
+	DirectPush        string   `json:"directPush" default:"allow" enum:"allow,deny" help:"whether an agent may add commits to a protected branch"`
 }
 
-// The values of Settings.DefaultPush.
+func (s Settings) rules() pushrules.Rules {
+	return pushrules.Rules{Protected: s.ProtectedBranches, DenyDirect: s.DirectPush == Deny}
+}
+
+// Validate refuses a branch pattern that cannot be read.
+func (s Settings) Validate() error { return s.rules().Validate() }
+
+// The values of Settings.DefaultPush and Settings.DirectPush.
 const (
 	Allow = "allow"
 	Deny  = "deny"
@@ -30,7 +40,8 @@ const (
 // A Service works on one state folder, which other processes may share. Its
 // methods may be called concurrently.
 type Service struct {
-	// DB holds the audit log. Its write lock also orders changes to the files.
+	// DB holds the audit log, the held pushes and what agents have pushed.
+	// Its write lock also orders changes to the files.
 	DB *store.DB
 
 	dir      string
@@ -45,7 +56,7 @@ const TokenFile = "tokens.json"
 
 // New returns the service kept in dir. It does no I/O.
 func New(dir string, settings func(context.Context) (Settings, error)) *Service {
-	s := &Service{dir: dir, settings: settings, DB: store.New(filepath.Join(dir, "audit.db"), auditSchema)}
+	s := &Service{dir: dir, settings: settings, DB: store.New(filepath.Join(dir, "audit.db"), migrations...)}
 	s.state.path = filepath.Join(dir, "accounts.json")
 	s.tokens.path = filepath.Join(dir, TokenFile)
 	return s

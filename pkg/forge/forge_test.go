@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"dsh-safe-workbench/internal/settings"
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/pushcases"
 	"dsh-safe-workbench/pkg/forge"
@@ -23,7 +24,7 @@ type fixture struct {
 }
 
 func open(t *testing.T, dir string) fixture {
-	f := fixture{t: t, settings: &forge.Settings{DefaultPush: forge.Allow}}
+	f := fixture{t: t, settings: new(settings.Defaults[forge.Settings]())}
 	f.Service = forge.New(dir, func(context.Context) (forge.Settings, error) { return *f.settings, nil })
 	t.Cleanup(func() { f.DB.Close() })
 	return f
@@ -78,6 +79,11 @@ func TestAccountsAreReadAsUsersWriteThem(t *testing.T) {
 	for want, fields := range map[string]forge.AccountFields{
 		"needs a host":       {},
 		"host cannot be":     {Host: new("https://me:hunter2@a.test")},
+		"a port up to":       {Host: new("a.test:99999")},
+		"port up to 65535":   {Host: new("a.test:0")},
+		"65535 and no user":  {Host: new("a.test"), URL: new("https://a.test:99999/forge")},
+		"cannot be read":     {Host: new("a.test/acme?tab=repositories")},
+		"is not an owner":    {Host: new("a.test/acme; bob")},
 		"URL cannot be":      {Host: new("a.test"), URL: new("ssh://a.test")},
 		"no kind":            {Host: new("a.test"), Kind: new("svn")},
 		"has no colon":       {Host: new("a.test"), User: new("me\npassword=hunter2")},
@@ -171,13 +177,14 @@ func TestClosestAccountGivesTheToken(t *testing.T) {
 	t.Parallel()
 	f, dir := newFixture(t), t.TempDir()
 	for name, host := range map[string]string{"wide": "github.com", "acme": "github.com/acme", "twin": "github.com/acme"} {
-		f.add(name, host, name+"-token")
+		_, err := f.AddAccount(t.Context(), name, forge.AccountFields{Host: &host, User: &name, Token: new(name + "-token")})
+		testrig.Check(t, err)
 		f.grant(dir, name)
 	}
 	f.add("keys", "github.com", "")
 	f.grant(dir, "keys")
 	f.add("ungranted", "gitlab.com", "ungranted-token")
-	_, err := f.EditAccount(t.Context(), "twin", forge.AccountFields{User: new("twin")})
+	_, err := f.EditAccount(t.Context(), "wide", forge.AccountFields{User: new("")})
 	testrig.Check(t, err)
 	for _, c := range [][3]string{
 		{"https://github.com/me/a", "", "{x-access-token wide-token }"},

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -22,7 +23,7 @@ type Project struct {
 // A Grant lets a project use an account.
 type Grant struct {
 	Account string `json:"account"`
-	// Owners are users, organisations or groups. None means the account's own.
+	// Owners are users, organisations or groups within the account's own. None means all of those.
 	Owners []string `json:"owners,omitempty"`
 }
 
@@ -59,7 +60,7 @@ func (s *Service) Grant(ctx context.Context, dir, name string, owners []string) 
 		return fmt.Errorf("%s is not a folder, so nothing was granted", dir)
 	}
 	return s.change(ctx, func(st *state, _ *vault) (Entry, error) {
-		project := st.projectAt(dir)
+		project := st.Projects.at(dir)
 		if project == nil {
 			project = st.addProject(dir)
 		}
@@ -70,6 +71,7 @@ func (s *Service) Grant(ctx context.Context, dir, name string, owners []string) 
 }
 
 func (st *state) addProject(dir string) *Project {
+	st.Exempt = slices.DeleteFunc(st.Exempt, func(p Project) bool { return p.Path == dir })
 	st.Projects = append(st.Projects, Project{Path: dir, EnforcePush: true})
 	return &st.Projects[len(st.Projects)-1]
 }
@@ -86,35 +88,14 @@ func (st *state) grant(project *Project, name string, owners []string) (scopes s
 	}
 	project.revoke(name)
 	project.Grants = append(project.Grants, grant)
-	return strings.Join(account.narrowed(grant).scopes(), ", "), nil
-}
-
-func (a *Account) parseOwners(texts []string) (owners []string, err error) {
-	for _, text := range texts {
-		owner := ownerKey(text)
-		if site, ok := parseSite(text); ok && site.Host == a.Host {
-			owner = ownerKey(site.Path)
-		} else if first, _, nested := strings.Cut(owner, "/"); nested && strings.ContainsAny(first, ".:") {
-			return nil, fmt.Errorf("%q is not on %s, the host of %s", text, a.Host, a.Name)
-		}
-		if owner == "" || strings.ContainsAny(owner, "*? \t\n") {
-			return nil, fmt.Errorf("%q is not an owner: write acme, or %s/acme", text, a.Host)
-		}
-		owners = append(owners, owner)
-	}
-	slices.Sort(owners)
-	return slices.Compact(owners), nil
-}
-
-// ownerKey is the form in which owners and repository paths are compared.
-func ownerKey(path string) string {
-	return strings.TrimSuffix(strings.ToLower(strings.Trim(strings.TrimSpace(path), "/")), ".git")
+	granted, _ := account.narrowed(grant)
+	return strings.Join(granted.scopes(), ", "), nil
 }
 
 // Revoke takes an account from the project that dir belongs to.
 func (s *Service) Revoke(ctx context.Context, dir, name string) error {
 	return s.change(ctx, func(st *state, _ *vault) (Entry, error) {
-		project := st.projectOf(dir)
+		project := st.Projects.around(dir)
 		if project == nil || !project.revoke(name) {
 			return Entry{}, fmt.Errorf("%q is not granted to %s: `dsh-plugin forge list` shows the grants", name, dir)
 		}
@@ -127,14 +108,27 @@ func (s *Service) Revoke(ctx context.Context, dir, name string) error {
 // Enforce turns the push guard on or off for the project that dir belongs to.
 func (s *Service) Enforce(ctx context.Context, dir string, on bool) error {
 	return s.change(ctx, func(st *state, _ *vault) (Entry, error) {
-		project := st.projectOf(dir)
-		if project == nil {
-			return Entry{}, fmt.Errorf("%s has no grants, so it follows the setting forge.defaultPush: "+
-				"grant an account, or change that setting", dir)
-		}
-		project.EnforcePush = on
-		return Entry{Action: "enforce", Project: project.Path, Detail: fmt.Sprint("enforcePush ", on)}, nil
+		return Entry{Action: "enforce", Project: st.enforce(dir, on), Detail: fmt.Sprint("enforcePush ", on)}, nil
 	})
+}
+
+// enforce returns the folder of the project that it has switched.
+func (st *state) enforce(dir string, on bool) (folder string) {
+	if project := st.Projects.around(dir); project != nil {
+		project.EnforcePush = on
+		return project.Path
+	}
+	folder = paths.Real(dir)
+	for exempt := st.Exempt.around(dir); exempt != nil; exempt = st.Exempt.around(dir) {
+		if folder = exempt.Path; !on {
+			return folder
+		}
+		st.Exempt = slices.DeleteFunc(st.Exempt, func(p Project) bool { return p.Path == folder })
+	}
+	if !on {
+		st.Exempt = append(st.Exempt, Project{Path: folder})
+	}
+	return folder
 }
 
 // A GrantChange is several changes to one project. What it does not name stays.
@@ -145,13 +139,14 @@ type GrantChange struct {
 }
 
 // ChangeGrants makes all of a change or none, in the project that dir belongs
-// to. If there is none, dir becomes one.
+// to. If there is none, a grant makes dir one.
 func (s *Service) ChangeGrants(ctx context.Context, dir string, change GrantChange) error {
 	return s.change(ctx, func(st *state, _ *vault) (Entry, error) {
-		project := st.projectOf(dir)
-		if project == nil {
+		project := st.Projects.around(dir)
+		if project == nil && len(change.Grant) > 0 {
 			project = st.addProject(paths.Real(dir))
 		}
+		project = cmp.Or(project, &Project{Path: paths.Real(dir)})
 		var scopes, details []string
 		for _, name := range change.Revoke {
 			project.revoke(name)
@@ -164,12 +159,13 @@ func (s *Service) ChangeGrants(ctx context.Context, dir string, change GrantChan
 			}
 			scopes, details = append(scopes, granted), append(details, "account "+name)
 		}
-		if change.EnforcePush != nil {
-			project.EnforcePush = *change.EnforcePush
-			details = append(details, fmt.Sprint("enforcePush ", project.EnforcePush))
-		}
-		entry := Entry{Action: "grants", Project: project.Path, Destination: strings.Join(scopes, ", "), Detail: strings.Join(details, ", ")}
+		entry := Entry{Action: "grants", Project: project.Path, Destination: strings.Join(scopes, ", ")}
 		st.dropEmptyProjects()
+		if change.EnforcePush != nil {
+			entry.Project = st.enforce(dir, *change.EnforcePush)
+			details = append(details, fmt.Sprint("enforcePush ", *change.EnforcePush))
+		}
+		entry.Detail = strings.Join(details, ", ")
 		return entry, nil
 	})
 }

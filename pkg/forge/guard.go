@@ -9,6 +9,7 @@ import (
 	"dsh-safe-workbench/pkg/policy"
 	"dsh-safe-workbench/pkg/policy/address"
 	"dsh-safe-workbench/pkg/policy/gitsim"
+	"dsh-safe-workbench/pkg/policy/pushrules"
 	"dsh-safe-workbench/pkg/policy/shell"
 	"dsh-safe-workbench/pkg/session"
 )
@@ -38,30 +39,6 @@ func (s *Service) CheckCommand(ctx context.Context, caller session.Session, comm
 	return nil
 }
 
-// CheckRemote tells what a push from dir to a remote's name or address would
-// meet. With no remote it judges a bare "git push".
-func (s *Service) CheckRemote(ctx context.Context, dir, remote string, env []string) ([]Decision, error) {
-	command := shell.Command{Text: "git push --no-recurse-submodules", Dir: dir, Env: env}
-	if remote != "" {
-		command.Text += " -- " + shell.Quote(remote)
-	}
-	destinations := s.analyzer.Inspect(ctx, command).Destinations
-	if len(destinations) == 0 {
-		return []Decision{{
-			Allowed: true, Destination: cmp.Or(remote, "the default remote"), Project: dir,
-			Reason: "it names no other machine: git would take it as a local path",
-		}}, nil
-	}
-	decisions := make([]Decision, len(destinations))
-	for i, to := range destinations {
-		var err error
-		if decisions[i], err = s.Decide(ctx, dir, to); err != nil {
-			return nil, err
-		}
-	}
-	return decisions, nil
-}
-
 // A Question comes from a helper that git has started.
 type Question struct {
 	// Session is DSH_SESSION_ID, if git has it.
@@ -72,14 +49,49 @@ type Question struct {
 	Unknown string `json:"unknown,omitempty"`
 	// User is the name in the URL, if it has one.
 	User string `json:"user,omitempty"`
+	// OtherLogin, when set, says where git would get a login in place of the granted account's.
+	OtherLogin string `json:"otherLogin,omitempty"`
+	// Upload marks an upload of Git LFS, after which no ref update is reported.
+	Upload bool `json:"upload,omitempty"`
 }
 
-// CheckPush is the second layer of the push guard.
-func (s *Service) CheckPush(ctx context.Context, q Question) (Decision, error) {
+// A Clearance lets git connect for a push, or says why not.
+type Clearance struct {
+	Decision
+	// Rules are what the push's ref updates must then meet.
+	Rules pushrules.Rules `json:"rules"`
+}
+
+// CheckPush is the second layer of the push guard. An allowed push is logged later, with its updates.
+func (s *Service) CheckPush(ctx context.Context, q Question) (c Clearance, err error) {
 	to := policy.Destination{Action: gitsim.Push, Address: q.Address, Unknown: q.Unknown, Dir: q.Dir}
-	decision, err := s.Decide(ctx, s.workspaceOf(q.Session), to)
-	if err == nil {
-		s.record(ctx, decision.entry(InTransport, string(to.Action), q.Session))
+	if c.Decision, err = s.Decide(ctx, s.workspaceOf(q.Session), to); err != nil {
+		return c, err
 	}
-	return decision, err
+	if c.Allowed && q.OtherLogin != "" {
+		c.Allowed, c.Reason = false, fmt.Sprintf("Push to %s denied: git would log in with %s, and not with the account that is granted to this project. "+
+			"Do not try another way; ask the user to remove that login, or to run `dsh-plugin doctor` for other cures.", c.Destination, s.MaskText(q.OtherLogin))
+	}
+	if !c.Allowed || q.Upload {
+		s.record(ctx, c.entry(InTransport, string(to.Action), q.Session))
+		return c, nil
+	}
+	c.Rules, err = s.rulesFor(ctx, q)
+	return c, err
+}
+
+// rulesFor turns the rules off only if the granted project that git runs in, if any, agrees with the session's.
+func (s *Service) rulesFor(ctx context.Context, q Question) (pushrules.Rules, error) {
+	p, err := s.policyFor(ctx, q)
+	if err != nil || !p.Rules.Off {
+		return p.Rules, err
+	}
+	local, err := s.Policy(ctx, q.Dir)
+	p.Rules.Off = local.Rules.Off || !local.granted
+	return p.Rules, err
+}
+
+// policyFor returns the policy of the asking session, or without one that of git's folder.
+func (s *Service) policyFor(ctx context.Context, q Question) (Policy, error) {
+	return s.Policy(ctx, cmp.Or(s.workspaceOf(q.Session), q.Dir))
 }

@@ -21,9 +21,9 @@ const Mask = "[forge token" + " masked]"
 // minPattern keeps a token of a few letters from masking ordinary text.
 const minPattern = 6
 
-// secrets returns each form in which a stored token may turn up. Reading goes
+// TokenForms returns each form in which a stored token may turn up. Reading goes
 // on while tokens.json is damaged, even of that file, so it never fails.
-func (s *Service) secrets() []string {
+func (s *Service) TokenForms() []string {
 	tokens, err := s.tokens.read()
 	if err != nil {
 		damaged, _ := os.ReadFile(s.tokens.path) // what we cannot read, no tool can
@@ -82,10 +82,10 @@ func maskText(text string, secrets []string) string {
 }
 
 // MaskText hides the stored tokens in a message of our own.
-func (s *Service) MaskText(text string) string { return maskText(text, s.secrets()) }
+func (s *Service) MaskText(text string) string { return maskText(text, s.TokenForms()) }
 
 // NothingToMask reports that no token is known.
-func (s *Service) NothingToMask() bool { return len(s.secrets()) == 0 }
+func (s *Service) NothingToMask() bool { return len(s.TokenForms()) == 0 }
 
 // CanMask reports why the stored tokens cannot be read, if they cannot.
 func (s *Service) CanMask() error {
@@ -96,7 +96,7 @@ func (s *Service) CanMask() error {
 // MaskJSON hides the stored tokens in every string of a JSON document. It
 // returns nil when there is none.
 func (s *Service) MaskJSON(document json.RawMessage) (json.RawMessage, error) {
-	secrets := s.secrets()
+	secrets := s.TokenForms()
 	if len(secrets) == 0 || !mayHold(document, secrets) {
 		return nil, nil
 	}

@@ -10,18 +10,26 @@ import (
 	"dsh-safe-workbench/pkg/policy"
 	"dsh-safe-workbench/pkg/policy/address"
 	"dsh-safe-workbench/pkg/policy/gitsim"
+	"dsh-safe-workbench/pkg/policy/pushrules"
 )
 
 // A Policy is what holds for one folder.
 type Policy struct {
 	// Project is the granted folder that applies, or the folder itself if none does.
-	Project     string `json:"project"`
+	Project string `json:"project"`
+	// EnforcePush limits pushes to AllowedHosts.
 	EnforcePush bool   `json:"enforcePush"`
 	DefaultPush string `json:"defaultPush"`
+	// Rules judge what a push does, wherever it goes.
+	Rules pushrules.Rules `json:"rules"`
 	// Accounts are the granted ones, with their Owners as granted.
 	Accounts []Account `json:"accounts"`
 	// AllowedHosts are hosts, or host/owner where a grant is narrowed.
 	AllowedHosts []string `json:"allowedHosts"`
+	// Ties are where git cannot choose an account by itself.
+	Ties []Tie `json:"ties,omitempty"`
+
+	granted bool
 }
 
 // Policy returns what holds for dir.
@@ -34,45 +42,67 @@ func (s *Service) Policy(ctx context.Context, dir string) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
-	p := Policy{Project: dir, DefaultPush: settings.DefaultPush, Accounts: []Account{}, AllowedHosts: []string{}}
-	project := st.projectOf(dir)
+	p := Policy{Project: dir, DefaultPush: settings.DefaultPush, Rules: settings.rules(), Accounts: []Account{}, AllowedHosts: []string{}}
+	project := st.Projects.around(dir)
 	if project == nil {
-		p.EnforcePush = settings.DefaultPush == Deny
+		if exempt := st.Exempt.around(dir); exempt != nil {
+			p.Project, p.Rules.Off = exempt.Path, true
+		}
+		p.EnforcePush = settings.DefaultPush == Deny && !p.Rules.Off
 		return p, nil
 	}
-	p.Project, p.EnforcePush = project.Path, project.EnforcePush
+	p.Project, p.EnforcePush, p.Rules.Off, p.granted = project.Path, project.EnforcePush, !project.EnforcePush, true
+	if p.Accounts, err = st.grantedAccounts(project); err != nil {
+		return Policy{}, err
+	}
+	for _, account := range p.Accounts {
+		p.AllowedHosts = append(p.AllowedHosts, account.scopes()...)
+	}
+	slices.Sort(p.AllowedHosts)
+	p.AllowedHosts, p.Ties = slices.Compact(p.AllowedHosts), tiesAmong(p.Accounts)
+	return p, nil
+}
+
+// grantedAccounts returns a project's accounts, each with the owners that its grant covers.
+func (st *state) grantedAccounts(project *Project) ([]Account, error) {
+	accounts := []Account{}
 	for _, grant := range project.Grants {
 		account, err := st.account(grant.Account)
 		if err != nil {
-			return Policy{}, err
+			return nil, err
 		}
-		granted := account.narrowed(grant)
-		p.Accounts, p.AllowedHosts = append(p.Accounts, granted), append(p.AllowedHosts, granted.scopes()...)
+		if granted, coversAny := account.narrowed(grant); coversAny {
+			accounts = append(accounts, granted)
+		}
 	}
-	slices.Sort(p.AllowedHosts)
-	p.AllowedHosts = slices.Compact(p.AllowedHosts)
-	return p, nil
+	return accounts, nil
 }
 
 // Summary says in a sentence where the project may push.
 func (p Policy) Summary() string {
 	switch hosts := strings.Join(p.AllowedHosts, ", "); {
-	case len(p.Accounts) == 0 && p.EnforcePush:
+	case !p.granted && p.Rules.Off:
+		return p.Project + " has no grants and enforcePush is off, so it may push anywhere."
+	case !p.granted && p.EnforcePush:
 		return p.Project + " has no grants and forge.defaultPush is deny, so it may push to no host."
-	case len(p.Accounts) == 0:
+	case !p.granted:
 		return p.Project + " has no grants and forge.defaultPush is allow, so it may push anywhere."
+	case hosts == "" && p.EnforcePush:
+		return p.Project + " is granted only owners outside its accounts' own limits, so it may push to no host."
 	case p.EnforcePush:
 		return p.Project + " may push only to: " + hosts + "."
 	default:
-		return p.Project + " has grants for " + hosts + ", but enforcePush is off, so it may push anywhere."
+		return p.Project + " has grants for " + cmp.Or(hosts, "no host") + ", but enforcePush is off, so it may push anywhere."
 	}
 }
 
-func (a Account) narrowed(grant Grant) Account {
-	if len(grant.Owners) > 0 {
-		a.Owners = grant.Owners
+// Description says where the project may push, which pushes are held, and where accounts tie.
+func (p Policy) Description() string {
+	lines := []string{p.Summary(), p.Rules.String()}
+	for _, tie := range p.Ties {
+		lines = append(lines, tie.String())
 	}
-	return a
+	return strings.Join(lines, "\n")
 }
 
 // Summary describes the account in a line.
@@ -108,13 +138,13 @@ func (a Account) fit(to address.Address) int {
 	if len(a.Owners) == 0 {
 		return 1
 	}
-	path := ownerKey(to.Path) + "/"
+	path := ownerKey(to.Path)
 	if site, _ := parseSite(a.URL); isWeb(to) && site.Host == a.Host && site.Path != "" {
 		path = strings.TrimPrefix(path, strings.ToLower(site.Path)+"/") // the forge is served from a folder
 	}
 	closest := 0
 	for _, owner := range a.Owners {
-		if strings.HasPrefix(path, owner+"/") {
+		if isWithin(path, owner) {
 			closest = max(closest, 1+len(owner))
 		}
 	}
@@ -127,6 +157,8 @@ type Decision struct {
 	Destination string `json:"destination"`
 	Project     string `json:"project"`
 	Reason      string `json:"reason"`
+	// Unresolved is set by CheckRemote for a name that leads nowhere.
+	Unresolved bool `json:"unresolved,omitempty"`
 }
 
 // Decide judges a destination for the session with the given workspace. The
@@ -151,7 +183,7 @@ func (s *Service) decide(ctx context.Context, workspace string, to policy.Destin
 	if p, err = s.Policy(ctx, to.Dir); err != nil {
 		return Decision{}, err
 	}
-	if local := p.decide(to); !local.Allowed && len(p.Accounts) > 0 {
+	if local := p.decide(to); !local.Allowed && p.granted {
 		return local, nil
 	}
 	return decision, nil
@@ -183,8 +215,11 @@ func (p Policy) denial(to policy.Destination, name string) string {
 	if to.Action == gitsim.AddRemote {
 		subject = "Setting a git remote"
 	}
-	allowed := fmt.Sprintf("Allowed hosts for %s: %s.", p.Project,
-		cmp.Or(strings.Join(p.AllowedHosts, ", "), "none (it has no grants, and forge.defaultPush is deny)"))
+	hosts := cmp.Or(strings.Join(p.AllowedHosts, ", "), "none")
+	if !p.granted {
+		hosts += " (it has no grants, and forge.defaultPush is deny)"
+	}
+	allowed := fmt.Sprintf("Allowed hosts for %s: %s.", p.Project, hosts)
 	if to.Unknown != "" {
 		return fmt.Sprintf("%s denied: the destination cannot be known, as %s. %s "+
 			"Run git in a command of its own, with the folder and the remote written out, or ask the user.", subject, to.Unknown, allowed)

@@ -3,12 +3,14 @@ package forge
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -127,10 +129,27 @@ func (a Account) askWho(ctx context.Context, token string) ProbeResult {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		return ProbeResult{Status: ProbeUnreachable, Detail: fmt.Sprintf("%s cannot be reached (%v): "+
-			"check the address, the network and HTTPS_PROXY", request.URL.Host, err)}
+		return ProbeResult{Status: ProbeUnreachable, Detail: fmt.Sprintf("%s cannot be reached (%v): %s", request.URL.Host, err, cure(request, err))}
 	}
 	return interpret(response, body)
+}
+
+// cure says what to do about a request that got no answer.
+func cure(request *http.Request, err error) string {
+	plain := "write the host as http://" + request.URL.Host + ", which sends the token unencrypted"
+	if _, notTLS := errors.AsType[tls.RecordHeaderError](err); notTLS || errors.Is(err, http.ErrSchemeMismatch) {
+		return "it does not speak HTTPS there, so " + plain
+	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return "check the host's name, or have this machine trust its certificate"
+	}
+	if proxy, _ := http.ProxyFromEnvironment(request); proxy != nil {
+		return "check the address, and the proxy " + proxy.Host + " that the environment names"
+	}
+	if request.URL.Scheme == "https" {
+		return "check the address and the network; if the forge serves only plain HTTP, " + plain
+	}
+	return "check the address and the network"
 }
 
 // stayOnOrigin follows a redirect only where the token may go. The client's
@@ -176,7 +195,7 @@ func interpret(response *http.Response, body []byte) ProbeResult {
 	case code == http.StatusTooManyRequests, code == http.StatusForbidden &&
 		(response.Header.Get("X-RateLimit-Remaining") == "0" || response.Header.Get("Retry-After") != "" || strings.Contains(words, "rate limit")):
 		return ProbeResult{Status: ProbeRateLimited, Detail: "the forge's rate limit is reached: try again " + retryTime(response.Header)}
-	case code == http.StatusUnauthorized && strings.Contains(words, "expired") && !strings.Contains(words, " or expired"):
+	case code == http.StatusUnauthorized && saysExpired(r.complaint()):
 		return ProbeResult{Status: ProbeExpired, Detail: "the token has expired: enter a new one with `forge edit --token` (" + said + ")"}
 	case code == http.StatusUnauthorized:
 		return ProbeResult{Status: ProbeRejected, Detail: "the token is expired, revoked or mistyped: enter a new one with `forge edit --token` (" + said + ")"}
@@ -190,6 +209,13 @@ func interpret(response *http.Response, body []byte) ProbeResult {
 			"if it has moved, set --url", cmp.Or(to.Host, "a loop of its own"))}
 	}
 	return ProbeResult{Status: ProbeUnexpected, Detail: fmt.Sprintf("%s names no user: check --kind and --url (%s)", response.Request.URL, said)}
+}
+
+// saysExpired tells "Token is expired" from a list of possible causes, such as "invalid, expired, or not supported".
+func saysExpired(complaint string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(complaint), ". "), func(sentence string) bool {
+		return strings.Contains(sentence, "expired") && !slices.Contains(strings.Fields(sentence), "or") && !strings.Contains(sentence, "/")
+	})
 }
 
 func retryTime(header http.Header) string {

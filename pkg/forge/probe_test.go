@@ -65,6 +65,10 @@ func TestProbeTellsFailuresApart(t *testing.T) {
 		{401, "", `{"message":"401 Unauthorized: Access token is expired"}`, forge.ProbeExpired},
 		{401, "", `{"message":"Bad credentials ` + probeToken + `"}`, forge.ProbeRejected},
 		{401, "", `{"error":{"message":"Token is invalid or expired"}}`, forge.ProbeRejected},
+		{401, "", `{"type":"error","error":{"message":"Token is invalid, expired, or not supported for this endpoint."}}`, forge.ProbeRejected},
+		{401, "", `{"error":{"message":"Token is expired or revoked"}}`, forge.ProbeRejected},
+		{401, "", `{"error_description":"Token is expired. You can either do re-authorization or token refresh."}`, forge.ProbeExpired},
+		{401, "", `<html>Sign in again if your session has expired`, forge.ProbeRejected},
 		{403, "X-Ratelimit-Remaining=0", `{}`, forge.ProbeRateLimited},
 		{403, "", `403 Forbidden (Rate Limit Exceeded)`, forge.ProbeRateLimited},
 		{429, "Retry-After=30", ``, forge.ProbeRateLimited},
@@ -86,6 +90,27 @@ func TestProbeTellsFailuresApart(t *testing.T) {
 	}
 	if result := probe(t, "github", "", nil); result.Status != forge.ProbeUnreachable {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestProbeNamesTheCureForAnUnreachableForge(t *testing.T) {
+	t.Parallel()
+	plain, untrusted, gone := httptest.NewServer(nil), httptest.NewTLSServer(nil), httptest.NewServer(nil)
+	defer plain.Close()
+	defer untrusted.Close()
+	gone.Close()
+	for server, want := range map[*httptest.Server]string{
+		plain:     "does not speak HTTPS there, so write the host as " + plain.URL,
+		untrusted: "trust its certificate",
+		gone:      "if the forge serves only plain HTTP, write the host as " + gone.URL,
+	} {
+		f := newFixture(t)
+		f.add("a", server.Listener.Addr().String(), probeToken)
+		result, err := f.Probe(t.Context(), "a")
+		testrig.Check(t, err)
+		if testrig.Contains(t, result.Detail, want); strings.Contains(strings.ToLower(result.Detail), "proxy") {
+			t.Errorf("no proxy is in use: %s", result.Detail)
+		}
 	}
 }
 

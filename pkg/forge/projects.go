@@ -1,46 +1,50 @@
 package forge
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/gitrepo"
 )
 
-// projectAt returns the project whose folder is dir. Asking the file system
-// settles letter case, Unicode forms, junctions and short names alike.
-func (st *state) projectAt(dir string) *Project {
+type projectList []Project
+
+// at returns the project whose folder is dir. Asking the file system settles
+// letter case, Unicode forms, junctions and short names alike.
+func (list projectList) at(dir string) *Project {
 	info, err := os.Stat(dir)
-	for i, project := range st.Projects {
+	for i, project := range list {
 		if project.Path == dir {
-			return &st.Projects[i]
+			return &list[i]
 		}
 	}
-	for i := 0; err == nil && i < len(st.Projects); i++ {
-		if other, err := os.Stat(st.Projects[i].Path); err == nil && os.SameFile(info, other) {
-			return &st.Projects[i]
+	for i := 0; err == nil && i < len(list); i++ {
+		if other, err := os.Stat(list[i].Path); err == nil && os.SameFile(info, other) {
+			return &list[i]
 		}
 	}
 	return nil
 }
 
-// projectOf returns the nearest project around dir, or nil. A linked worktree
+// around returns the nearest project around dir, or nil. A linked worktree
 // counts as the same place in its main checkout.
-func (st *state) projectOf(dir string) *Project {
-	if dir == "" || len(st.Projects) == 0 {
+func (list projectList) around(dir string) *Project {
+	if dir == "" || len(list) == 0 {
 		return nil
 	}
-	return st.nearest(paths.Real(dir), true)
+	return list.nearest(paths.Real(dir), true)
 }
 
-func (st *state) nearest(start string, followWorktrees bool) *Project {
+func (list projectList) nearest(start string, followWorktrees bool) *Project {
 	for dir := start; ; dir = filepath.Dir(dir) {
-		if project := st.projectAt(dir); project != nil {
+		if project := list.at(dir); project != nil {
 			return project
 		}
 		if main := mainCheckout(dir); main != "" && followWorktrees {
-			if project := st.nearest(filepath.Join(main, start[len(dir):]), false); project != nil {
+			if project := list.nearest(filepath.Join(main, start[len(dir):]), false); project != nil {
 				return project
 			}
 		}
@@ -48,6 +52,16 @@ func (st *state) nearest(start string, followWorktrees bool) *Project {
 			return nil
 		}
 	}
+}
+
+// projectKey names a project in the record of what its agents have pushed. One
+// with no grants is taken to be the repository around it, with its linked worktrees.
+func (p Policy) projectKey() string {
+	dir := paths.Real(p.Project)
+	if repo, found := gitrepo.Find(dir); found && !p.granted {
+		return cmp.Or(mainCheckout(repo.Root), repo.Root)
+	}
+	return dir
 }
 
 // mainCheckout returns the repository of which dir is a linked worktree, or "".

@@ -4,8 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -24,17 +25,24 @@ func (s *Service) notePath(sessionID string) string {
 	return filepath.Join(s.dir, "sessions", hex.EncodeToString(sum[:12]))
 }
 
-func (s *Service) defaultNotePath() string { return filepath.Join(s.dir, "default-push") }
+func (s *Service) settingsNotePath() string { return filepath.Join(s.dir, "settings.json") }
 
 // NoteSession is called before a session starts anything that may run git.
 func (s *Service) NoteSession(ctx context.Context, caller session.Session) error {
+	return errors.Join(replaceFile(s.notePath(caller.ID), []byte(caller.Workspace), false), s.NoteSettings(ctx))
+}
+
+// NoteSettings leaves a copy of the settings for helpers that find no server.
+func (s *Service) NoteSettings(ctx context.Context) error {
 	settings, err := s.settings(ctx)
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		replaceFile(s.notePath(caller.ID), []byte(caller.Workspace), false),
-		replaceFile(s.defaultNotePath(), []byte(settings.DefaultPush), false))
+	encoded, err := json.Marshal(settings)
+	if err != nil {
+		return err
+	}
+	return replaceFile(s.settingsNotePath(), encoded, false)
 }
 
 // workspaceOf returns "" for a session that is not known.
@@ -58,12 +66,15 @@ func (s *Service) ForgetOldSessions() {
 // takes the settings as the last server noted them.
 func Offline(dir string) *Service {
 	s := New(dir, nil)
-	s.settings = func(context.Context) (Settings, error) {
-		noted, err := os.ReadFile(s.defaultNotePath())
-		if errors.Is(err, fs.ErrNotExist) {
-			return Settings{DefaultPush: Allow}, nil
+	s.settings = func(context.Context) (settings Settings, err error) {
+		noted, err := os.ReadFile(s.settingsNotePath())
+		if err == nil {
+			err = json.Unmarshal(noted, &settings)
 		}
-		return Settings{DefaultPush: string(noted)}, err
+		if err != nil {
+			return settings, fmt.Errorf("the plugin is not running, and its settings are not known (%w): restart dsh", err)
+		}
+		return settings, nil
 	}
 	return s
 }

@@ -20,8 +20,10 @@ import (
 
 // state is accounts.json.
 type state struct {
-	Accounts []Account `json:"accounts"`
-	Projects []Project `json:"projects"`
+	Accounts []Account   `json:"accounts"`
+	Projects projectList `json:"projects"`
+	// Exempt are the folders with no grants in which the user has turned the guard off.
+	Exempt projectList `json:"exempt,omitempty"`
 }
 
 // formatVersion numbers the layout of the JSON files.
@@ -144,16 +146,20 @@ func (s *Service) change(ctx context.Context, edit func(*state, *vault) (Entry, 
 		if err != nil {
 			return err
 		}
-		before := slices.Clone(st.Accounts)
+		before, tiesBefore := slices.Clone(st.Accounts), st.deadlocks()
 		entry, err := edit(st, tokens)
 		if err != nil {
+			return err
+		}
+		if err := st.refuseNewDeadlock(tiesBefore); err != nil {
 			return err
 		}
 		if err := s.save(before, st, tokens); err != nil {
 			return err
 		}
 		entry.Layer, entry.Allowed = ByUser, true
-		return appendEntry(ctx, tx, entry)
+		_, err = appendEntry(ctx, tx, entry)
+		return err
 	})
 }
 

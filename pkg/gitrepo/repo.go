@@ -50,16 +50,11 @@ func Find(dir string) (Repo, bool) {
 
 // Git runs a command that only reads and applies no filter, and returns its output.
 func (r Repo) Git(ctx context.Context, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{
-		"--no-pager", "--no-optional-locks", "--git-dir=" + r.GitDir, "--work-tree=" + r.Root,
-		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "log.showSignature=false",
-	}, args)...)
-	cmd.Dir = r.Root
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_CONFIG_")
 	})
-	// A partial clone would otherwise fetch what it lacks, through whatever it names.
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	cmd := readOnly(ctx, "git", env, append([]string{"--git-dir=" + r.GitDir, "--work-tree=" + r.Root}, args...))
+	cmd.Dir = r.Root
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
@@ -67,6 +62,17 @@ func (r Repo) Git(ctx context.Context, args ...string) ([]byte, error) {
 		return nil, fmt.Errorf("git %s in %s: %w: %s", args[0], r.Root, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return output, nil
+}
+
+// readOnly prepares a git that runs none of the programs that a repository's configuration names.
+func readOnly(ctx context.Context, git string, env, args []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, git, slices.Concat([]string{
+		"--no-pager", "--no-optional-locks",
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "log.showSignature=false",
+	}, args)...)
+	// A partial clone would otherwise fetch what it lacks, through whatever it names.
+	cmd.Env = slices.Concat(env, []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"})
+	return cmd
 }
 
 // Stamp changes when one of the named files of the git folder does.

@@ -55,7 +55,7 @@ func GitForge(service *forge.Service, environ func() []string) *Tool {
 		case "list_project_accounts":
 			reply.Text = cmp.Or(accountLines(p.Accounts), "No account is granted to "+p.Project+".")
 		case "get_policy":
-			reply.Text = p.Summary()
+			reply.Text = p.Description()
 		default:
 			value.Decisions, err = service.CheckRemote(ctx, dir, args.URL, environ())
 			reply.Text, value.Allowed = decisionLines(value.Decisions)

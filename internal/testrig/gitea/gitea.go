@@ -157,7 +157,18 @@ func (s *Server) api(method, path string, body any) (status int) {
 // CreateRepo makes a private repository with one commit on main, and returns its path in a URL.
 func (s *Server) CreateRepo(name string) string {
 	s.t.Helper()
-	repo := map[string]any{"name": name, "private": true, "auto_init": true, "default_branch": "main"}
+	return s.create(name, "main", true)
+}
+
+// CreateEmptyRepo is CreateRepo with no commit, and the given default branch.
+func (s *Server) CreateEmptyRepo(name, defaultBranch string) string {
+	s.t.Helper()
+	return s.create(name, defaultBranch, false)
+}
+
+func (s *Server) create(name, defaultBranch string, withCommit bool) string {
+	s.t.Helper()
+	repo := map[string]any{"name": name, "private": true, "auto_init": withCommit, "default_branch": defaultBranch}
 	if status := s.api(http.MethodPost, "/user/repos", repo); status != http.StatusCreated {
 		s.t.Fatalf("creating %s: status %d", name, status)
 	}

@@ -153,7 +153,11 @@ func (i *Installer) install(ctx context.Context, env []string) (map[string]strin
 	if err != nil {
 		return nil, err
 	}
-	dir, err := linkFolder(filepath.Join(i.Service.Dir(), "git"), execPath, executable)
+	git, err := findElsewhere("git")
+	if err != nil {
+		return nil, err
+	}
+	dir, err := linkFolder(filepath.Join(i.Service.Dir(), "git"), installation{git, execPath}, executable)
 	if err != nil {
 		return nil, err
 	}
@@ -167,6 +171,9 @@ func (i *Installer) install(ctx context.Context, env []string) (map[string]strin
 	}
 	if runtime.GOOS == "windows" {
 		ours["PATH"] = lookup(env, "PATH") + string(filepath.ListSeparator) + execPath
+	}
+	if err := i.Service.NoteSettings(ctx); err != nil {
+		return nil, err
 	}
 	wrapSSH(ctx, env, dir, ours)
 	variables := map[string]string{}

@@ -1,11 +1,13 @@
 // Package githelper puts this executable between git and the network, so that
-// git gets the project's token and cannot push where the project may not.
+// git gets the project's token, cannot push where the project may not, and
+// sends no push that breaks a rule.
 //
 // GIT_EXEC_PATH is pointed at a folder of links to git's own programs, in
 // which the HTTP transports, ssh, Git LFS, a proxy for git:// and a credential
 // helper are links to us. Git also puts that folder first on the PATH of
 // whatever it starts. The helpers see the final address and the direction of
-// each transfer, whatever script, hook or configuration led to it.
+// each transfer, and a push's ref updates, whatever script, hook or
+// configuration led to it.
 package githelper
 
 import (
@@ -18,6 +20,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"dsh-safe-workbench/pkg/forge"
@@ -35,7 +38,8 @@ const (
 	namesTransport = "git-remote-http git-remote-https git-remote-ftp git-remote-ftps"
 	nameProxy      = "git-proxy-" + forge.CredentialHelper
 	nameLFS        = "git-lfs"
-	helperNames    = nameCredential + " " + nameAskpass + " " + namesSSH + " " + namesTransport + " " + nameProxy + " " + nameLFS
+	nameForward    = "git-forward-" + forge.CredentialHelper
+	helperNames    = nameCredential + " " + nameAskpass + " " + namesSSH + " " + namesTransport + " " + nameProxy + " " + nameLFS + " " + nameForward
 )
 
 // exitFatal is the code with which git's own programs die.
@@ -43,9 +47,10 @@ const exitFatal = 128
 
 // A helper is one run of this executable under a helper's name.
 type helper struct {
-	name   string
-	dir    string // the folder of links
-	client socket.Client
+	name       string
+	dir        string // the folder of links
+	client     socket.Client
+	callingGit func() installation
 }
 
 // Run acts as a helper if the process was started under a helper's name.
@@ -72,6 +77,7 @@ func (h helper) run(ctx context.Context, args []string) error {
 		return err
 	}
 	h.dir = filepath.Dir(self)
+	h.callingGit = sync.OnceValue(func() installation { return h.findCallingGit(ctx) })
 	h.client.Offline = forge.Offline(filepath.Join(h.dir, "..", ".."))
 	defer h.client.Offline.DB.Close()
 	switch {
@@ -81,6 +87,8 @@ func (h helper) run(ctx context.Context, args []string) error {
 		return askpass(ctx, args[1:])
 	case h.name == nameProxy:
 		return h.proxy(ctx, args[1:])
+	case h.name == nameForward:
+		return h.forward(ctx, args[1:])
 	case h.name == nameLFS:
 		return h.lfs(ctx, args[1:])
 	case argv.Among(h.name, namesSSH):
@@ -97,18 +105,6 @@ func question(to address.Address, parseErr error) forge.Question {
 		q.Unknown = parseErr.Error()
 	}
 	return q
-}
-
-// checkPush returns the denial, if there is one.
-func (h helper) checkPush(ctx context.Context, q forge.Question) error {
-	decision, err := h.client.CheckPush(ctx, q)
-	if err != nil {
-		return fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
-	}
-	if !decision.Allowed {
-		return errors.New(decision.Reason)
-	}
-	return nil
 }
 
 // handOver replaces this process with a command, or runs it where that is not possible.

@@ -13,7 +13,7 @@ import (
 
 // lfs stands before Git LFS, which makes its own HTTP requests.
 func (h helper) lfs(ctx context.Context, args []string) error {
-	program, err := findLFS(realExecPath(h.dir))
+	program, err := findLFS(h.callingGit().execPath)
 	if err != nil {
 		return err
 	}
@@ -37,8 +37,8 @@ func (h helper) checkUpload(ctx context.Context, verb, remote string) error {
 			continue // it asks through ssh, where the real host is known
 		}
 		q := question(to.Address, nil)
-		q.Unknown = to.Unknown
-		if err := h.checkPush(ctx, q); err != nil {
+		q.Unknown, q.Upload = to.Unknown, true
+		if _, err := h.checkPush(ctx, q); err != nil {
 			return err
 		}
 	}

@@ -37,10 +37,11 @@ func programFile(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// linkFolder returns a folder under parent that mirrors execPath, with our
+// linkFolder returns a folder under parent that mirrors git's own, with our
 // helpers in it. Folders are named by what they hold and never change, as
 // other processes' shells may be using them.
-func linkFolder(parent, execPath, executable string) (string, error) {
+func linkFolder(parent string, git installation, executable string) (string, error) {
+	execPath := git.execPath
 	entries, err := os.ReadDir(execPath)
 	if err != nil {
 		return "", err
@@ -51,7 +52,7 @@ func linkFolder(parent, execPath, executable string) (string, error) {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == nameLFS })
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, execPath, executable, names, entries)
+	fmt.Fprintln(hash, execPath, executable, names, entries, forwardScript(git))
 	if info, err := os.Stat(executable); err == nil && runtime.GOOS == "windows" {
 		fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano()) // copies do not follow an upgrade
 	}
@@ -68,7 +69,7 @@ func linkFolder(parent, execPath, executable string) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(draft)
-	if err := fill(draft, execPath, executable, entries, names); err != nil {
+	if err := fill(draft, git, executable, entries, names); err != nil {
 		return "", err
 	}
 	if err := os.Rename(draft, dir); err != nil && realExecPath(dir) != execPath {
@@ -77,10 +78,13 @@ func linkFolder(parent, execPath, executable string) (string, error) {
 	return dir, nil
 }
 
-func fill(dir, execPath, executable string, entries []os.DirEntry, names []string) error {
+func fill(dir string, git installation, executable string, entries []os.DirEntry, names []string) error {
+	if err := os.WriteFile(filepath.Join(dir, forwardFile), []byte(forwardScript(git)), 0o700); err != nil {
+		return err
+	}
 	for _, entry := range entries {
 		if !argv.Among(argv.Program(entry.Name()), helperNames) {
-			if err := mirror(filepath.Join(execPath, entry.Name()), filepath.Join(dir, entry.Name()), entry.IsDir()); err != nil {
+			if err := mirror(filepath.Join(git.execPath, entry.Name()), filepath.Join(dir, entry.Name())); err != nil {
 				return err
 			}
 		}
@@ -95,16 +99,24 @@ func fill(dir, execPath, executable string, entries []os.DirEntry, names []strin
 			source = link // on the right volume for the next hard link
 		}
 	}
-	return os.WriteFile(filepath.Join(dir, sourcesFile), []byte(execPath+"\n"+executable), 0o600)
+	return os.WriteFile(filepath.Join(dir, sourcesFile), []byte(git.execPath+"\n"+executable), 0o600)
 }
 
-// mirror links one of git's files. On Windows, where links take a privilege,
+// mirror stands in for one of git's files. On Windows, where links take a privilege,
 // scripts are copied, and programs are found through PATH beside their DLLs.
-func mirror(source, link string, isDir bool) error {
-	switch extension := strings.ToLower(filepath.Ext(source)); {
-	case runtime.GOOS != "windows":
+func mirror(source, link string) error {
+	info, err := os.Stat(source)
+	if err != nil {
+		return nil // a broken link, which git cannot use either
+	}
+	switch unix, extension := runtime.GOOS != "windows", strings.ToLower(filepath.Ext(source)); {
+	case unix && info.IsDir():
 		return os.Symlink(source, link)
-	case isDir:
+	case unix && info.Mode()&0o111 != 0:
+		return os.Symlink(forwardFile, link)
+	case unix:
+		return os.WriteFile(link, []byte(libraryScript(source)), 0o600)
+	case info.IsDir():
 		return os.CopyFS(link, os.DirFS(source))
 	case extension == ".exe" || extension == ".dll":
 		return nil

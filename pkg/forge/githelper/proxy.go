@@ -1,7 +1,6 @@
 package githelper
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/pktline"
 
 	"dsh-safe-workbench/pkg/policy/address"
 )
@@ -24,28 +25,43 @@ func (h helper) proxy(ctx context.Context, args []string) error {
 		return errors.New(h.name + " is started by git, with a host and a port")
 	}
 	host, port := args[0], args[1]
-	input := bufio.NewReader(quietStdin())
-	request, err := input.ReadString(0) // four digits of length, the service, a space and the path
-	if err != nil {
-		return fmt.Errorf("git made no request: %w", err)
+	first := pktline.NewScanner(gitInput())
+	if !first.Scan() {
+		return fmt.Errorf("git made no request: %w", cmp.Or(first.Err(), io.EOF))
 	}
+	// It has the service, a space and the path, and then more fields, each ended by a NUL.
+	request := string(first.Bytes())
+	command, _, _ := strings.Cut(request, "\x00")
+	asked, path, _ := strings.Cut(command, " ")
 	site := host
 	if port != daemonPort {
 		site = net.JoinHostPort(host, port)
 	}
-	if service, path, _ := strings.Cut(strings.TrimSuffix(request, "\x00"), " "); strings.HasSuffix(service, "receive-pack") {
-		if err := h.checkPush(ctx, question(address.Parse("git://"+site+"/"+path))); err != nil {
+	program := cmp.Or(os.Getenv(userPrefix+envProxy), configuredProxy(ctx, site))
+	connect := func(ctx context.Context, service string) (server connection, err error) {
+		if program != "" {
+			server, err = startServer(exec.CommandContext(ctx, program, args...), service)
+		} else {
+			server, err = dialDaemon(ctx, host, port)
+		}
+		if err == nil {
+			// A server that has hung up is noticed when it is read.
+			_ = pktline.NewEncoder(server).EncodeString(strings.Replace(asked, receivePack, service, 1) + request[len(asked):])
+		}
+		return server, err
+	}
+	if !strings.HasSuffix(asked, receivePack) {
+		server, err := connect(ctx, "")
+		if err != nil {
 			return err
 		}
+		return relay(server, nil)
 	}
-	requests := io.MultiReader(strings.NewReader(request), input)
-	if program := cmp.Or(os.Getenv(userPrefix+envProxy), configuredProxy(ctx, site)); program != "" {
-		return runFed(exec.CommandContext(ctx, program, args...), func(to io.Writer) error {
-			_, _ = io.Copy(to, requests) // a proxy that has ended says why itself
-			return nil
-		})
+	push, err := h.checkPush(ctx, question(address.Parse("git://"+site+"/"+path)))
+	if err != nil {
+		return err
 	}
-	return relayToDaemon(ctx, host, port, requests)
+	return push.overStream(ctx, connect)
 }
 
 // configuredProxy returns the first core.gitProxy that fits, as git would pick it.
@@ -64,7 +80,7 @@ func configuredProxy(ctx context.Context, site string) string {
 	return ""
 }
 
-func relayToDaemon(ctx context.Context, host, port string, requests io.Reader) error {
+func dialDaemon(ctx context.Context, host, port string) (connection, error) {
 	var dialer net.Dialer
 	conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(host, port))
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Addr == nil {
@@ -75,13 +91,8 @@ func relayToDaemon(ctx context.Context, host, port string, requests io.Reader) e
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("unable to connect to %s: %w", host, err)
+		return nil, fmt.Errorf("unable to connect to %s: %w", host, err)
 	}
-	defer conn.Close()
-	go func() {
-		_, _ = io.Copy(conn, requests) // a broken connection also fails the other direction
-		_ = conn.(*net.TCPConn).CloseWrite()
-	}()
-	_, err = io.Copy(os.Stdout, conn)
-	return err
+	context.AfterFunc(ctx, func() { conn.Close() })
+	return conn.(*net.TCPConn), nil
 }

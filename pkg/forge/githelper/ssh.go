@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ const (
 	flagCommand    = "--workbench-command"    // the next argument, for a shell
 	flagConfigured = "--workbench-configured" // core.sshCommand
 )
+
+// envJudged marks the ssh that we start for a push. The user's ssh may be a script that
+// starts a plain one, which is us again: that checks the real host, but not the updates once more.
+const envJudged = "WORKBENCH_GIT_JUDGED"
 
 // sshNameFor returns the name under which we stand before a program. Git
 // chooses the options that it passes by that name.
@@ -35,22 +40,35 @@ func (h helper) ssh(ctx context.Context, args []string) error {
 	if len(args) < 2 {
 		return handOver(ctx, slices.Concat(program, args))
 	}
-	connection, host := args[:len(args)-1], args[len(args)-2]
-	path, isGit, pushes := readService(args[len(args)-1])
-	if pushes {
-		to, err := address.Parse("ssh://" + host + "/" + path)
-		if err == nil && !strings.HasSuffix(h.name, "plink") {
-			// A program that cannot be asked has no aliases that we could know.
-			to, _ = to.ThroughSSH(ctx, program, connection)
-		}
-		if err := h.checkPush(ctx, question(to, err)); err != nil {
-			return err
-		}
-	}
+	options, host, command := args[:len(args)-1], args[len(args)-2], args[len(args)-1]
+	path, isGit, pushes := readService(command)
+	quiet := slices.Clone(program)
 	if noPrompts, ok := map[string]string{"ssh": "-oBatchMode=yes", "plink": "-batch"}[h.name]; ok && isGit {
-		program = append(program, noPrompts)
+		quiet = append(quiet, noPrompts)
 	}
-	return handOver(ctx, slices.Concat(program, args))
+	if !pushes {
+		return handOver(ctx, slices.Concat(quiet, args))
+	}
+	to, err := address.Parse("ssh://" + host + "/" + path)
+	if err == nil && !strings.HasSuffix(h.name, "plink") {
+		// A program that cannot be asked has no aliases that we could know.
+		to, _ = to.ThroughSSH(ctx, program, options)
+	}
+	q := question(to, err)
+	q.Upload = !strings.Contains(command, receivePack)
+	push, err := h.checkPush(ctx, q)
+	if err != nil {
+		return err
+	}
+	if q.Upload || os.Getenv(envJudged) != "" {
+		return handOver(ctx, slices.Concat(quiet, args))
+	}
+	return push.overStream(ctx, func(ctx context.Context, service string) (connection, error) {
+		line := slices.Concat(quiet, options, []string{strings.Replace(command, receivePack, service, 1)})
+		cmd := exec.CommandContext(ctx, line[0], line[1:]...)
+		cmd.Env = append(os.Environ(), envJudged+"=1")
+		return startServer(cmd, service)
+	})
 }
 
 func (h helper) realSSH(ctx context.Context, args []string) (program, rest []string, err error) {
@@ -74,9 +92,9 @@ func readService(command string) (path string, isGit, pushes bool) {
 	words := strings.Fields(strings.ReplaceAll(command, "'", ""))
 	for i, word := range words[:max(len(words)-1, 0)] {
 		switch {
-		case strings.HasSuffix(word, "receive-pack"):
+		case strings.HasSuffix(word, receivePack):
 			return strings.Join(words[i+1:], " "), true, true
-		case strings.HasSuffix(word, "upload-pack"), strings.HasSuffix(word, "upload-archive"):
+		case strings.HasSuffix(word, uploadPack), strings.HasSuffix(word, "upload-archive"):
 			return "", true, false
 		case strings.HasPrefix(word, "git-lfs-"):
 			return words[i+1], true, slices.Contains(words[i+2:], "upload")

@@ -3,7 +3,8 @@
 //
 // Each server listens on a socket of its own, in a folder that only the user
 // can enter. They share their state, so any of them can answer. A connection
-// holds one question and one answer, in JSON.
+// holds one question and one answer, in JSON. No question changes anything but
+// audit.db, and none allows a held push.
 package socket
 
 import (
@@ -27,36 +28,12 @@ import (
 
 const (
 	// patience is how long either side waits for the other.
-	patience   = 3 * time.Second
-	maxMessage = 1 << 20
+	patience = 10 * time.Second
+	// maxMessage has room for a mirror of some 400,000 refs.
+	maxMessage = 64 << 20
 	// maxPath is what fits a socket address on every system.
 	maxPath = 103
 )
-
-type request struct {
-	Push       *forge.Question `json:"push,omitempty"`
-	Credential *forge.Question `json:"credential,omitempty"`
-}
-
-type response struct {
-	Decision   forge.Decision   `json:"decision"`
-	Credential forge.Credential `json:"credential"`
-	Error      string           `json:"error,omitempty"`
-}
-
-func answer(ctx context.Context, service *forge.Service, q request) (r response) {
-	err := errors.New("the question is not known: restart dsh")
-	switch {
-	case q.Push != nil:
-		r.Decision, err = service.CheckPush(ctx, *q.Push)
-	case q.Credential != nil:
-		r.Credential, err = service.Credential(ctx, *q.Credential)
-	}
-	if err != nil {
-		r.Error = err.Error()
-	}
-	return r
-}
 
 func folder(service *forge.Service) string { return filepath.Join(service.Dir(), "run") }
 
@@ -158,49 +135,4 @@ func (s *Server) Close() error {
 	err := errors.Join(os.Remove(s.path), s.listener.Close())
 	s.running.Wait()
 	return err
-}
-
-// A Client asks a server, or answers from the state folder when none does.
-type Client struct{ Offline *forge.Service }
-
-// CheckPush asks whether a push may go ahead.
-func (c Client) CheckPush(ctx context.Context, q forge.Question) (forge.Decision, error) {
-	r, err := c.ask(ctx, request{Push: &q})
-	return r.Decision, err
-}
-
-// Credential asks for the project's token.
-func (c Client) Credential(ctx context.Context, q forge.Question) (forge.Credential, error) {
-	r, err := c.ask(ctx, request{Credential: &q})
-	return r.Credential, err
-}
-
-func (c Client) ask(ctx context.Context, q request) (r response, err error) {
-	answered := false
-	for _, path := range sockets(c.Offline) {
-		if r, err = exchange(ctx, path, q); err == nil {
-			answered = true
-			break
-		}
-	}
-	if !answered {
-		r = answer(ctx, c.Offline, q)
-	}
-	if r.Error != "" {
-		return r, errors.New(r.Error)
-	}
-	return r, nil
-}
-
-func exchange(ctx context.Context, path string, q request) (r response, err error) {
-	conn, err := dial(ctx, path)
-	if err != nil {
-		return r, err
-	}
-	defer conn.Close()
-	if err := errors.Join(conn.SetDeadline(time.Now().Add(patience)), json.NewEncoder(conn).Encode(q)); err != nil {
-		return r, err
-	}
-	err = json.NewDecoder(io.LimitReader(conn, maxMessage)).Decode(&r)
-	return r, err
 }

@@ -1,0 +1,54 @@
+package githelper
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"dsh-safe-workbench/pkg/policy/argv"
+)
+
+// A process is a running program, as it was started.
+type process struct {
+	parent    int
+	program   string
+	args, env []string
+}
+
+// maxAncestors reaches from a helper past the shells, hooks and tools between it and its git.
+const maxAncestors = 16
+
+// caller returns the nearest git among this process's ancestors. It is empty if there is none, or the system does not tell.
+var caller = sync.OnceValue(func() process {
+	for pid, depth := os.Getppid(), 0; pid > 1 && depth < maxAncestors; depth++ {
+		ancestor, err := readProcess(pid)
+		if err != nil {
+			break
+		}
+		if filepath.Base(ancestor.program) == "git" && filepath.IsAbs(ancestor.program) && len(ancestor.args) > 0 {
+			return ancestor
+		}
+		pid = ancestor.parent
+	}
+	return process{}
+})
+
+// gitDir returns the repository that a git was told to use, or "" if it found its own.
+func (p process) gitDir() string {
+	if len(p.args) == 0 {
+		return ""
+	}
+	dir, given := argv.ParseLeading(p.args[1:], "-C -c --git-dir --work-tree --namespace --config-env").Value("--git-dir")
+	if !given {
+		dir = lookup(p.env, "GIT_DIR")
+	}
+	if _, err := os.Stat(dir); err != nil && dir != "" && !filepath.IsAbs(dir) {
+		return filepath.Join(lookup(p.env, "PWD"), dir) // git has since moved to the top of its working tree
+	}
+	return dir
+}
+
+func splitAtNUL(block []byte) []string {
+	return strings.Split(strings.TrimSuffix(string(block), "\x00"), "\x00")
+}

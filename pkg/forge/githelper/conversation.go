@@ -1,0 +1,193 @@
+package githelper
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/config"
+
+	"dsh-safe-workbench/pkg/policy/pushrules"
+)
+
+// A conversation is git's with an HTTP transport. Its methods return io.EOF when either side has ended.
+type conversation struct {
+	requests *bufio.Reader
+	server   connection
+	replies  *bufio.Reader
+
+	push           *push             // once git has shown that it pushes
+	refs           map[string]string // as the remote listed them for that
+	dryRun, leased bool
+}
+
+// run passes on one request at a time, until one shows that this is a fetch.
+func (c *conversation) run(ctx context.Context, t httpTransport, checkPush func() (*push, error)) error {
+	for {
+		line, err := readLine(c.requests)
+		if err != nil {
+			return err
+		}
+		pushes := strings.HasPrefix(line, "list for-push") || strings.HasPrefix(line, "push ") || strings.Contains(line, "connect git-receive-pack")
+		if pushes && c.push == nil {
+			if c.push, err = checkPush(); err != nil {
+				return err
+			}
+		}
+		switch verb, rest, _ := strings.Cut(line, " "); {
+		case line == "":
+			_, _ = io.WriteString(c.server, "\n") // with which git ends the conversation
+			return io.EOF
+		case verb == "capabilities":
+			_, err = c.exchange(line + "\n")
+		case verb == "option":
+			err = c.option(line, rest)
+		case verb == "list" && pushes:
+			err = c.listForPush(line)
+		case verb == "push" && c.refs != nil:
+			err = c.pushBatch(ctx, rest, httpRemote{t})
+		case c.push != nil:
+			return fmt.Errorf("git asked for %.80q, which cannot be checked, so the push is denied", line)
+		default:
+			buffered, _ := c.requests.Peek(c.requests.Buffered())
+			_, _ = io.WriteString(c.server, line+"\n"+string(buffered)) // a transport that has ended says why itself
+			return relay(c.server, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func readLine(from *bufio.Reader) (string, error) {
+	line, err := from.ReadString('\n')
+	if err != nil {
+		return "", io.EOF
+	}
+	return line[:len(line)-1], nil
+}
+
+// readBlock reads lines up to an empty one.
+func readBlock(from *bufio.Reader) (lines []string, err error) {
+	for {
+		line, err := readLine(from)
+		if err != nil || line == "" {
+			return lines, err
+		}
+		lines = append(lines, line)
+	}
+}
+
+// tellGit prints a block.
+func tellGit(lines []string) error {
+	_, err := io.WriteString(os.Stdout, strings.Join(append(slices.Clip(lines), "\n"), "\n"))
+	return err
+}
+
+// exchange sends a request whose reply is a block, and passes that to git.
+func (c *conversation) exchange(request string) ([]string, error) {
+	_, _ = io.WriteString(c.server, request) // a transport that has ended gives no reply
+	reply, err := readBlock(c.replies)
+	if err != nil {
+		return nil, err
+	}
+	return reply, tellGit(reply)
+}
+
+func (c *conversation) option(line, setting string) error {
+	_, _ = io.WriteString(c.server, line+"\n") // a transport that has ended gives no reply
+	reply, err := readLine(c.replies)
+	if err != nil {
+		return err
+	}
+	if name, value, _ := strings.Cut(setting, " "); name == "dry-run" && reply == "ok" {
+		c.dryRun = value == "true"
+	} else if name == "cas" {
+		c.leased = true
+	}
+	_, err = fmt.Println(reply)
+	return err
+}
+
+func (c *conversation) listForPush(line string) error {
+	listed, err := c.exchange(line + "\n")
+	c.refs = map[string]string{}
+	for _, line := range listed {
+		if fields := strings.Split(line, " "); len(fields) > 1 && strings.HasPrefix(fields[1], "refs/") && !strings.HasSuffix(fields[1], "^{}") && line[0] != '@' {
+			c.refs[fields[1]] = fields[0]
+		}
+	}
+	return err
+}
+
+// pushBatch judges the refspecs that git sends together, of which first has been read.
+func (c *conversation) pushBatch(ctx context.Context, first string, remote pushrules.Remote) error {
+	more, err := readBlock(c.requests)
+	if err != nil {
+		return err
+	}
+	specs := []config.RefSpec{config.RefSpec(first)}
+	for _, line := range more {
+		specs = append(specs, config.RefSpec(strings.TrimPrefix(line, "push ")))
+	}
+	updates, request, err := c.resolve(ctx, specs)
+	if err != nil {
+		return fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
+	}
+	if !c.dryRun && !c.push.judge(ctx, updates, c.refs, remote) {
+		var statuses []string
+		for _, spec := range specs {
+			statuses = append(statuses, fmt.Sprintf("error %s %s", spec.Dst(""), heldStatus))
+		}
+		return tellGit(statuses)
+	}
+	statuses, err := c.exchange(request)
+	accepted := map[string]bool{}
+	for _, status := range statuses {
+		if fields := strings.Split(status, " "); len(fields) > 1 && (fields[0] == "ok" || fields[0] == "error") {
+			accepted[fields[1]] = fields[0] == "ok"
+		}
+	}
+	c.push.finish(ctx, accepted)
+	return err
+}
+
+// resolve returns the updates that the transport would send. The request names
+// ids in place of branches, so that what is sent is what was judged.
+func (c *conversation) resolve(ctx context.Context, specs []config.RefSpec) (updates []pushrules.Update, request string, err error) {
+	names := map[string]bool{}
+	for _, spec := range specs {
+		if spec.Validate() != nil || spec.IsWildcard() {
+			return nil, "", fmt.Errorf("the refspec %q cannot be read: name its source by a branch or an id", spec)
+		}
+		names[spec.Src()], names[c.refs[spec.Dst("").String()]] = true, true
+	}
+	delete(names, "")
+	objects, err := c.push.local.Resolve(ctx, slices.Collect(maps.Keys(names)))
+	if err != nil {
+		return nil, "", err
+	}
+	var lines strings.Builder
+	for _, spec := range specs {
+		ref := spec.Dst("").String()
+		update := pushrules.Update{Ref: ref, Old: c.refs[ref], New: objects[spec.Src()].ID}
+		if update.New == "" && spec.Src() != "" {
+			return nil, "", fmt.Errorf("%q names no single object", spec.Src())
+		}
+		force := ""
+		if spec.IsForceUpdate() {
+			force = "+"
+		}
+		fmt.Fprintf(&lines, "push %s%s:%s\n", force, update.New, ref)
+		// The transport itself turns down an unforced update of a tip that has not been fetched.
+		if fetchFirst := force == "" && !c.leased && update.New != "" && update.Old != "" && objects[update.Old].ID == ""; !fetchFirst {
+			updates = append(updates, update)
+		}
+	}
+	return updates, lines.String() + "\n", nil
+}

@@ -1,0 +1,50 @@
+package githelper
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"dsh-safe-workbench/pkg/forge"
+	"dsh-safe-workbench/pkg/forge/logins"
+)
+
+// otherLogin names the logins that git would use for a URL in place of the granted account's, or returns "".
+// No setting makes every release of curl prefer our helper to them, so such a push is stopped.
+func (h helper) otherLogin(ctx context.Context, q forge.Question, url string) (string, error) {
+	tokens, err := h.client.Offline.GrantedTokens(ctx, q)
+	var sources []string
+	if err == nil && len(tokens) > 0 {
+		sources, err = logins.Find(ctx, h.callingGit().program, url, tokens)
+	}
+	if err != nil {
+		return "", fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
+	}
+	return strings.Join(sources, " or "), nil
+}
+
+// OtherLogins returns, by account, the logins that git would use in place of a
+// granted account's: for its host, and for the remotes of the current folder.
+func OtherLogins(ctx context.Context, service *forge.Service) (map[string][]string, error) {
+	granted, err := service.GrantedLogins()
+	if err != nil {
+		return nil, err
+	}
+	remotes, _ := exec.CommandContext(ctx, "git", "remote", "--verbose").Output() // outside a repository there are none
+	found := map[string][]string{}
+	for _, account := range granted {
+		for _, url := range append([]string{account.Origin}, strings.Fields(string(remotes))...) {
+			if !account.Serves(url) {
+				continue
+			}
+			sources, err := logins.Find(ctx, "git", url, []string{account.Token})
+			if err != nil {
+				return nil, err
+			}
+			found[account.Name] = slices.Compact(slices.Sorted(slices.Values(append(found[account.Name], sources...))))
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,73 @@
+package forge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// ownerKey is the form in which owners and repository paths are compared.
+func ownerKey(path string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.Trim(strings.TrimSpace(path), "/")), ".git")
+}
+
+// isWithin reports whether a path is the owner, or lies below it.
+func isWithin(path, owner string) bool { return strings.HasPrefix(path+"/", owner+"/") }
+
+// parseOwner reads a user, an organisation, a group or a repository, without its host.
+func parseOwner(text, host string) (string, error) {
+	owner := ownerKey(text)
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-~+", r)
+	}
+	for name := range strings.SplitSeq(owner, "/") {
+		if strings.Trim(name, ".") == "" || strings.ContainsFunc(name, odd) {
+			return "", fmt.Errorf("%q is not an owner: write it as in the repository's address, such as acme or %s/acme", text, host)
+		}
+	}
+	return owner, nil
+}
+
+// parseOwners reads the owners of a grant, each of which may start with the account's host.
+func (a *Account) parseOwners(texts []string) (owners []string, err error) {
+	for _, text := range texts {
+		path := text
+		if site, ok := parseSite(text); ok && site.Host == a.Host {
+			path = site.Path
+		} else if first, _, nested := strings.Cut(ownerKey(text), "/"); nested && strings.ContainsAny(first, ".:") {
+			return nil, fmt.Errorf("%q is not on %s, the host of %s", text, a.Host, a.Name)
+		}
+		owner, err := parseOwner(path, a.Host)
+		if err != nil {
+			return nil, err
+		}
+		if !a.reaches(owner) {
+			return nil, fmt.Errorf("%s is limited to %s, so it cannot be granted for %q: name an owner inside that, or change the account's host",
+				a.Name, strings.Join(a.scopes(), ", "), owner)
+		}
+		owners = append(owners, owner)
+	}
+	slices.Sort(owners)
+	return slices.Compact(owners), nil
+}
+
+// reaches reports whether an owner is inside the account's own limit.
+func (a Account) reaches(owner string) bool {
+	return len(a.Owners) == 0 || slices.ContainsFunc(a.Owners, func(limit string) bool { return isWithin(owner, limit) })
+}
+
+// narrowed returns the account with the owners that both it and the grant
+// cover. There may be none, if the account was limited after it was granted.
+func (a Account) narrowed(grant Grant) (_ Account, coversAny bool) {
+	if len(grant.Owners) == 0 {
+		return a, true
+	}
+	granted := Account{Owners: grant.Owners}
+	shared := slices.DeleteFunc(slices.Concat(grant.Owners, a.Owners), func(owner string) bool {
+		return !a.reaches(owner) || !granted.reaches(owner)
+	})
+	slices.Sort(shared)
+	a.Owners = slices.Compact(shared)
+	return a, len(shared) > 0
+}

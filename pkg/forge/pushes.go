@@ -1,0 +1,164 @@
+package forge
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/policy/pushrules"
+)
+
+// A JudgedPush is what a helper has found out about a push that git is about to send.
+type JudgedPush struct {
+	Question
+	Verdict pushrules.Verdict `json:"verdict"`
+}
+
+// A Passage is the answer to a JudgedPush.
+type Passage struct {
+	// Entry is the push's line in the log, or 0 if the log cannot be written.
+	Entry int64 `json:"entry"`
+	// Held, when set, tells the model why the push may not be sent.
+	Held string `json:"held,omitempty"`
+}
+
+// SubmitPush logs a push. One that breaks a rule is held, unless the user has allowed exactly it.
+func (s *Service) SubmitPush(ctx context.Context, push JudgedPush) (Passage, error) {
+	p, err := s.policyFor(ctx, push.Question)
+	if err != nil {
+		return Passage{}, err
+	}
+	entry := Entry{
+		Layer: InTransport, Action: "push", Allowed: len(push.Verdict.Violations) == 0, Session: push.Session,
+		Project: p.Project, Destination: s.MaskText(push.Address.String()), Verdict: s.maskVerdict(push.Verdict),
+	}
+	logged := entry
+	err = s.DB.Write(ctx, func(tx *sql.Tx) (err error) {
+		if logged.Allowed {
+			logged.ID, err = appendEntry(ctx, tx, logged)
+			return err
+		}
+		return holdOrRelease(ctx, tx, &logged, fingerprint(p, push))
+	})
+	if err == nil {
+		entry = logged
+	} else {
+		slog.Warn("a push is missing from the audit log", "error", err)
+	}
+	if entry.Allowed {
+		return Passage{Entry: entry.ID}, nil
+	}
+	return Passage{entry.ID, heldMessage(entry)}, nil
+}
+
+// maskVerdict hides a token that stands in a ref's name or in an error.
+func (s *Service) maskVerdict(verdict pushrules.Verdict) *pushrules.Verdict {
+	encoded, _ := json.Marshal(verdict) // it has only strings and numbers
+	var masked pushrules.Verdict
+	if hidden, _ := s.MaskJSON(encoded); hidden != nil && json.Unmarshal(hidden, &masked) == nil {
+		return &masked
+	}
+	return &verdict
+}
+
+// linesShown keeps the message about a mirror of many refs readable.
+const linesShown = 40
+
+func heldMessage(e Entry) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Push to %s held. Nothing was sent, and the remote is unchanged.\n", e.Destination)
+	var changes []string
+	for _, change := range e.Changes {
+		changes = append(changes, change.Lines()...)
+	}
+	for _, lines := range [][]string{e.Reasons(), changes} {
+		if len(lines) > linesShown {
+			lines = append(lines[:linesShown], fmt.Sprintf("(and %d more lines)", len(lines)-linesShown))
+		}
+		fmt.Fprintf(&text, "  %s\n", strings.Join(lines, "\n  "))
+	}
+	text.WriteString("Do not work round this with other commands, refs or remotes. ")
+	if e.Breaks(pushrules.Secret) {
+		text.WriteString("If the secret was committed by mistake, take it out of every unpushed commit, and tell the user. ")
+	}
+	if e.ID == 0 {
+		text.WriteString("The plugin could not record the push, so it cannot be allowed yet: ask the user to run `dsh-plugin doctor`, then push again.")
+	} else {
+		fmt.Fprintf(&text, "If the push is what the user wants, they can let it through once, under Git credentials in the page "+
+			"or with `dsh-plugin forge allow %d` in their own terminal. Ask them, and wait until you are told that it is allowed.", e.ID)
+	}
+	return text.String()
+}
+
+// A SentPush is what a remote made of a push.
+type SentPush struct {
+	Question
+	Entry int64 `json:"entry"`
+	// Made are the updates that the remote accepted, and Refused the refs that it turned down.
+	Made    []pushrules.Update `json:"made"`
+	Refused map[string]bool    `json:"refused"`
+	// Commits are those that the remote lacked before.
+	Commits []string `json:"commits"`
+}
+
+// keptCommits bounds the record of what agents have pushed. What it forgets is treated as someone else's.
+const keptCommits = 200_000
+
+// FinishPush completes a push's line in the log, and remembers its commits as the project's agents' own.
+func (s *Service) FinishPush(ctx context.Context, push SentPush) error {
+	p, err := s.policyFor(ctx, push.Question)
+	if err != nil {
+		return err
+	}
+	const remember = "INSERT OR REPLACE INTO pushed VALUES (?, ?, ?)"
+	project := p.projectKey()
+	return s.DB.Write(ctx,
+		store.ExecEach(remember, push.Commits, func(id string) []any { return []any{project, id, ""} }),
+		store.ExecEach(remember, push.Made, func(u pushrules.Update) []any { return []any{project, u.New, s.MaskText(u.Ref)} }),
+		store.Exec("DELETE FROM pushed WHERE rowid <= (SELECT max(rowid) FROM pushed) - ?", keptCommits),
+		func(tx *sql.Tx) error { return markRefused(ctx, tx, push) })
+}
+
+func markRefused(ctx context.Context, tx *sql.Tx, push SentPush) error {
+	if len(push.Refused) == 0 {
+		return nil
+	}
+	entries, err := queryEntries(ctx, tx, "WHERE id = ? AND allowed AND push IS NOT NULL", push.Entry)
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	verdict := entries[0].Verdict
+	for i, change := range verdict.Changes {
+		verdict.Changes[i].Refused = push.Refused[change.Ref]
+	}
+	_, err = tx.ExecContext(ctx, "UPDATE log SET push = ? WHERE id = ?", encodeVerdict(verdict), push.Entry)
+	return err
+}
+
+// A Discard is an update that would replace a tip and lose some commits.
+type Discard struct {
+	Question
+	Update  pushrules.Update `json:"update"`
+	Commits []string         `json:"commits"`
+}
+
+// PushedByAgents reports whether the project's agents pushed the tip and brought all of the commits to a remote.
+func (s *Service) PushedByAgents(ctx context.Context, d Discard) (own bool, err error) {
+	p, err := s.policyFor(ctx, d.Question)
+	if err != nil {
+		return false, err
+	}
+	commits, _ := json.Marshal(append([]string{}, d.Commits...)) // strings always encode
+	err = s.DB.Lookup(ctx, `SELECT EXISTS (SELECT 1 FROM pushed WHERE project = ?1 AND id = ?2 AND ref IN ('', ?3))
+		AND NOT EXISTS (SELECT 1 FROM json_each(?4) AS lost
+			WHERE NOT EXISTS (SELECT 1 FROM pushed WHERE project = ?1 AND id = lost.value AND ref = ''))`,
+		[]any{p.projectKey(), d.Update.Old, s.MaskText(d.Update.Ref), string(commits)}, &own)
+	if err != nil {
+		return false, fmt.Errorf("the record of what agents have pushed cannot be read: %w", err)
+	}
+	return own, nil
+}

@@ -1,0 +1,68 @@
+package forge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dsh-safe-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/policy/shell"
+)
+
+// CheckRemote tells what a push from dir to a remote's name or address would
+// meet. With no remote it judges a bare "git push".
+func (s *Service) CheckRemote(ctx context.Context, dir, remote string, env []string) ([]Decision, error) {
+	command := shell.Command{Text: "git push --no-recurse-submodules", Dir: dir, Env: env}
+	if remote != "" {
+		command.Text += " -- " + shell.Quote(remote)
+	}
+	destinations := s.analyzer.Inspect(ctx, command).Destinations
+	if len(destinations) == 0 {
+		decision := localDecision(ctx, dir, remote)
+		decision.Destination, decision.Reason = s.MaskText(decision.Destination), s.MaskText(decision.Reason)
+		return []Decision{decision}, nil
+	}
+	decisions := make([]Decision, len(destinations))
+	for i, to := range destinations {
+		var err error
+		if decisions[i], err = s.Decide(ctx, dir, to); err != nil {
+			return nil, err
+		}
+	}
+	return decisions, nil
+}
+
+// localDecision judges a remote that leads to no other machine. Git takes any
+// word that it does not know for a path, which is seldom what was meant.
+func localDecision(ctx context.Context, dir, remote string) Decision {
+	d := Decision{Allowed: true, Destination: cmp.Or(remote, "the default remote"), Project: dir, Reason: "it is a path on this machine"}
+	if isExplicitPath(remote) {
+		return d
+	}
+	if _, err := os.Stat(filepath.Join(dir, remote)); err == nil && remote != "" {
+		return d
+	}
+	if repo, found := gitrepo.Find(dir); found {
+		// Git prints a name that it cannot expand as it was given.
+		url, err := repo.Git(ctx, slices.DeleteFunc([]string{"ls-remote", "--get-url", "--", remote}, func(arg string) bool { return arg == "" })...)
+		if err == nil && strings.TrimSpace(string(url)) != remote {
+			return d
+		}
+	}
+	d.Allowed, d.Unresolved = false, true
+	d.Reason = fmt.Sprintf("%q is not a remote of this repository, an address or a folder, so a push to it would fail. "+
+		"Check the name with `git remote`, or write https://HOST/OWNER/REPO.git or git@HOST:OWNER/REPO.git.", remote)
+	if remote == "" {
+		d.Reason = "There is no default remote here, so a bare git push would fail. Name a remote or an address."
+	}
+	return d
+}
+
+func isExplicitPath(remote string) bool {
+	first, _, _ := strings.Cut(filepath.ToSlash(remote), "/")
+	return filepath.IsAbs(remote) || slices.Contains([]string{".", "..", "~", "file:"}, first)
+}

@@ -1,0 +1,127 @@
+// Package pushrules judges what a push would do to a remote: which history it
+// would discard, and which secrets it would publish.
+package pushrules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"dsh-safe-workbench/pkg/gitrepo"
+)
+
+// Rules are the choices that a user has made.
+type Rules struct {
+	Off bool `json:"off"`
+	// Protected are patterns of branch names, in which * also matches slashes.
+	Protected []string `json:"protected"`
+	// DenyDirect also holds a push that only adds to a protected branch.
+	DenyDirect bool `json:"denyDirect"`
+}
+
+const (
+	branchPrefix = "refs/heads/"
+	tagPrefix    = "refs/tags/"
+)
+
+// Validate reports a pattern that cannot be read.
+func (r Rules) Validate() error {
+	for _, pattern := range r.Protected {
+		if _, err := path.Match(pattern, ""); err != nil || strings.ContainsAny(pattern, " \t:~") {
+			return fmt.Errorf("%q is not a branch pattern: write names such as main or release/*, with commas between them", pattern)
+		}
+	}
+	return nil
+}
+
+// String says in a sentence which pushes are held.
+func (r Rules) String() string {
+	if r.Off {
+		return "No push is held, whatever it does."
+	}
+	verb := "delete or rewind"
+	if r.DenyDirect {
+		verb = "change"
+	}
+	return fmt.Sprintf("A push is held for the user if it would %s a protected branch (%s), move or delete a tag, "+
+		"discard commits that this project's agents did not push, or add a secret.",
+		verb, strings.Join(append([]string{"the remote's default"}, r.Protected...), ", "))
+}
+
+func (r Rules) protects(ref string) bool {
+	// A colon is in no ref's name, and unlike a slash it does not stop a star.
+	flatten := func(name string) string { return strings.ReplaceAll(strings.TrimPrefix(name, branchPrefix), "/", ":") }
+	return strings.HasPrefix(ref, branchPrefix) && slices.ContainsFunc(r.Protected, func(pattern string) bool {
+		matched, err := path.Match(flatten(pattern), flatten(ref))
+		return matched || err != nil
+	})
+}
+
+// An Update moves one ref of a remote. Old is empty for a new ref, and New for a deletion.
+type Update struct {
+	Ref string `json:"ref"`
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
+}
+
+// A Rule is a reason to hold a push.
+type Rule string
+
+// The rules.
+const (
+	ProtectedBranch Rule = "protected_branch" // it deletes or rewinds one
+	DirectPush      Rule = "direct_push"      // it adds to a protected branch, and Rules.DenyDirect is set
+	ExistingTag     Rule = "existing_tag"     // it moves or deletes one
+	OthersCommits   Rule = "others_commits"   // it discards commits that the project's agents did not push
+	Secret          Rule = "secret"
+	Unchecked       Rule = "unchecked" // the rules could not be applied
+)
+
+// A Violation is one rule that a push breaks. It never holds a secret.
+type Violation struct {
+	Rule Rule   `json:"rule"`
+	Ref  string `json:"ref,omitempty"`
+	// Detail is the kind of secret, or why the push is unchecked.
+	Detail string `json:"detail,omitempty"`
+	// Commit, File and Line place a secret. Without a file it is in the message of a commit or tag.
+	Commit string `json:"commit,omitempty"`
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+}
+
+// Commits are the newest of some commits, and how many there are.
+type Commits struct {
+	Newest []gitrepo.Commit `json:"newest"`
+	Total  int              `json:"total"`
+}
+
+// A Change is an update with what became of it.
+type Change struct {
+	Update
+	// Discards and Adds are given for a held push, where the repository has the commits.
+	Discards *Commits `json:"discards,omitempty"`
+	Adds     *Commits `json:"adds,omitempty"`
+	// Refused is set once the remote has turned the update down.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// A Verdict is a push as it was judged. With a violation, the whole push is held.
+type Verdict struct {
+	Changes    []Change    `json:"refs"`
+	Violations []Violation `json:"violations,omitempty"`
+}
+
+// Updates returns the ref updates alone.
+func (v Verdict) Updates() []Update {
+	updates := make([]Update, len(v.Changes))
+	for i, change := range v.Changes {
+		updates[i] = change.Update
+	}
+	return updates
+}
+
+// Breaks reports whether a rule is among the violations.
+func (v Verdict) Breaks(rule Rule) bool {
+	return slices.ContainsFunc(v.Violations, func(violation Violation) bool { return violation.Rule == rule })
+}
