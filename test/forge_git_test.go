@@ -176,7 +176,10 @@ func TestPushesOverRealSSH(t *testing.T) {
 	server, ssh := sshd.New(t, sshd.Options{}), testrig.Need(t, "ssh")
 	own := " -F " + server.Config
 	for name, c := range map[string]struct{ config, env string }{
-		"core.sshCommand":     {config: "core.sshCommand 'ssh" + own + "'"},
+		"core.sshCommand":              {config: "core.sshCommand 'ssh" + own + "'"},
+		"core.sshCommand, with a path": {config: "core.sshCommand '" + ssh + own + "'"},
+		"replaced by an include": {config: "--global core.sshCommand /bin/false; git config -f ~/work core.sshCommand '" + ssh + own + "'; " +
+			"git config --global includeIf.gitdir:/.path work"},
 		"global, with a path": {config: "--global core.sshCommand '" + ssh + own + "'"},
 		"global, beside an include": {config: "--global core.sshCommand '" + ssh + own + "'; git config -f ~/work user.name Work; " +
 			"git config --global includeIf.gitdir:/.path work"},
@@ -205,6 +208,7 @@ func TestPushesOverRealSSH(t *testing.T) {
 				t.Error(denial)
 			}
 			s.succeeds("git push origin HEAD:topic && git -C ~/bare.git rev-parse topic")
+			s.fails("git push origin :main", "delete the protected branch main")
 		})
 	}
 }
@@ -227,13 +231,27 @@ func TestPowerShellMeetsBothLayers(t *testing.T) {
 	s.sent("forge.test push\nforge.test push me:work-token-1")
 }
 
-func TestDoctorNamesAnSSHCommandThatCannotBeGuarded(t *testing.T) {
+func TestSSHThatTheCommandNamesByItsPathIsDenied(t *testing.T) {
 	t.Parallel()
 	u := grantedRepo(t)
-	u.Shell("git config core.sshCommand '/opt/bin/ssh -i key'")
-	testrig.Contains(t, u.Run("doctor"), "through /opt/bin/ssh -i key may not be checked")
+	s := newAgentShell(u, nil)
+	for _, prefix := range []string{"GIT_SSH_COMMAND='/usr/bin/ssh -i key' git", "git -c core.sshCommand=/usr/bin/ssh"} {
+		testrig.Contains(t, s.check(prefix+" push forge.test:a.git", ""), "through /usr/bin/ssh cannot be checked", "plain ssh")
+		if denial := s.check(prefix+" push https://forge.test/a.git", "") + s.check(prefix+" fetch forge.test:a.git", ""); denial != "" {
+			t.Error(denial)
+		}
+	}
+	u.Run("forge", "enforce", "off")
+	if denial := s.check("git -c core.sshCommand=/usr/bin/ssh push forge.test:a.git", ""); denial != "" {
+		t.Error(denial)
+	}
+}
 
-	u.Shell("git config --unset core.sshCommand; git config --global core.sshCommand /opt/bin/ssh; " +
-		"git config -f ~/work core.sshCommand '/opt/bin/ssh -i work'; git config --global includeIf.gitdir:/.path work")
-	testrig.Contains(t, u.Run("doctor"), "through /opt/bin/ssh -i work may not be checked")
+func TestSSHOfANestedRepositoryIsCovered(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t, transports["SSH"])
+	const nested = "'lib [1]'"
+	m.passes("c one; c two; git push -q origin trunk; git clone -q " + m.url + " " + nested)
+	m.Shell("git -C " + nested + ` config core.sshCommand "$(dirname $(command -v ssh))/$(git config core.sshCommand)"`)
+	m.held("git -C "+nested+" push -f origin trunk~:trunk", "rewind the protected branch trunk")
 }

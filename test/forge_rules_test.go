@@ -200,6 +200,20 @@ func TestHeldPushIsLoggedAllowedOnceAndCanBePutBack(t *testing.T) {
 	}
 }
 
+func TestPushesAreHeldInTheStateOfEarlierReleases(t *testing.T) {
+	t.Parallel()
+	for _, release := range []string{"0.1.0", "0.2.0"} {
+		u := testrig.NewUser(t)
+		testrig.Check(t, os.CopyFS(u.DSHHome+"/workbench/forge", os.DirFS("testdata/state/"+release+"/dsh/workbench/forge")))
+		u.Shell("chmod -R go= " + u.DSHHome + "; git init -q --bare -b trunk ~/remote.git")
+		m := joinTeam(u, transports["git"](t, u), u.Home+"/remote.git")
+		m.passes("c one; c two; git push -q origin trunk")
+		m.Run("forge", "allow", m.held("git push -f origin trunk~:trunk"))
+		m.passes("git push -qf origin trunk~:trunk")
+		testrig.Contains(t, m.Run("forge", "log"), "allow  user       add", "deny   command    push        public.example", "Sent because the user allowed")
+	}
+}
+
 func TestRulesFollowTheSettings(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t, transports["git"])

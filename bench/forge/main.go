@@ -1,14 +1,15 @@
 // Command forge measures the push guard. It times guard/check, as the bridge
 // sends it, for commands in a granted repository with two remotes, and reports
 // medians. Pushes include git's reading of the configuration and the audit
-// log's write. It also times what the helpers add to git, by listing a
-// repository on loopback with and without their environment.
+// log's write. It also times what the helpers add to git, by running the same
+// commands against git's own HTTP server on loopback, with and without their environment.
+//
+// With -replay, it instead judges the history of each repository given, and prints what would be held.
 package main
 
 import (
+	"flag"
 	"fmt"
-	"net/http/cgi"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +32,12 @@ type bench struct {
 }
 
 func main() {
+	replaying := flag.Bool("replay", false, "judge the history of the repositories given, as pushes")
+	history := flag.String("history", "", "a repository whose first 10,000 commits are pushed as well as the generated ones")
+	if flag.Parse(); *replaying {
+		replay(flag.Args())
+		return
+	}
 	dir := measure.Must(os.MkdirTemp("", "bench-forge-"))
 	defer os.RemoveAll(dir)
 	home, workspace := filepath.Join(dir, "home"), filepath.Join(dir, "work")
@@ -46,7 +53,7 @@ func main() {
 	measure.Title("Push guard")
 	b.commands()
 	b.hugeCommands()
-	b.helpers()
+	b.pushes(home, *history)
 }
 
 func run(dir string, env []string, program string, args ...string) {
@@ -93,23 +100,4 @@ func (b bench) hugeCommands() {
 		}
 	}
 	measure.Under("Slowest huge command ("+name+")", slowest, time.Second)
-}
-
-func (b bench) helpers() {
-	host := httptest.NewServer(&cgi.Handler{
-		Path: measure.Must(exec.LookPath("git")), Args: []string{"http-backend"},
-		Env: []string{"GIT_PROJECT_ROOT=" + b.session.Workspace, "GIT_HTTP_EXPORT_ALL=1"},
-	})
-	defer host.Close()
-	var variables map[string]string
-	measure.Check(b.server.Call("forge/environment", nil, &variables))
-	var env []string
-	for name, value := range variables {
-		env = append(env, name+"="+value)
-	}
-	list := func(env []string) func() {
-		return func() { run(b.session.Workspace, env, "git", "ls-remote", host.URL+"/.git") }
-	}
-	times := measure.Interleave(41, list(env), list(nil))
-	measure.Note("git ls-remote through the helpers", measure.Format(times[0].Median()), "plain git "+measure.Format(times[1].Median()))
 }

@@ -3,10 +3,12 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"dsh-safe-workbench/internal/guard"
 	"dsh-safe-workbench/internal/rpc"
@@ -69,11 +71,25 @@ func (f Forge) checkPush(ctx context.Context, call *guard.Call) error {
 	} else if call.Command.Persistent {
 		command.Dialect = shell.Terminal
 	}
-	denial := f.Service.CheckCommand(ctx, call.Session, command)
+	denial := f.Service.CheckCommand(ctx, call.Session, command, func(to policy.Destination) error { return f.checkSSH(ctx, call, to) })
 	if denial != nil && call.Command.Persistent {
 		return fmt.Errorf("%w (This shell was taken to be in %s. If it is elsewhere, start the command with cd and the full path.)", denial, command.Dir)
 	}
 	return denial
+}
+
+// checkSSH keeps a push from going through an ssh that our helper does not stand before.
+func (f Forge) checkSSH(ctx context.Context, call *guard.Call, to policy.Destination) error {
+	if !githelper.BypassesHelpers(to.SSH) {
+		return nil
+	}
+	if !strings.Contains(call.Command.Text, to.SSH) {
+		return f.Git.CoverSSH(ctx, to.Dir)
+	}
+	if p, err := f.Service.Policy(ctx, call.Session.Workspace); err != nil || p.Rules.Off {
+		return err
+	}
+	return fmt.Errorf("a push through %s cannot be checked, so it is denied: name the program as plain ssh, with the same options", to.SSH)
 }
 
 // prepareHelpers makes sure that the check inside git can work for the call.
@@ -84,7 +100,7 @@ func (f Forge) prepareHelpers(ctx context.Context, call *guard.Call) error {
 		}
 		return nil
 	}
-	return f.Service.NoteSession(ctx, call.Session)
+	return errors.Join(f.Service.NoteSession(ctx, call.Session), f.Git.CoverSSH(ctx, call.Session.Workspace))
 }
 
 func (f Forge) checkMask(_ context.Context, call *guard.Call) error {
@@ -111,9 +127,6 @@ func (f Forge) checks(ctx context.Context) []Finding {
 		git.Status, git.Detail, git.Fix = Warning, "git is not on PATH", "install git 2.26 or later, then restart dsh"
 	} else if _, err := f.Git.Variables(ctx); err != nil {
 		git.Status, git.Detail, git.Fix = Failure, err.Error(), "remove the cause, then restart dsh"
-	} else if command := githelper.UnguardedSSH(ctx); command != "" {
-		git.Status, git.Detail = Warning, "pushes that scripts make through "+command+" may not be checked"
-		git.Fix = "put your ssh on PATH, and start core.sshCommand with plain ssh"
 	}
 	accounts := Finding{Name: "forge accounts", Status: OK, Detail: "sound"}
 	if err := f.Service.Check(); err != nil {

@@ -199,5 +199,5 @@ func (s *Service) writeGitConfig(st *state) error {
 			sections[fmt.Sprintf("[credential \"%s\"]\n\thelper =\n\thelper = %s\n\tuseHttpPath = true\n", account.Origin, CredentialHelper)] = true
 		}
 	}
-	return replaceFile(s.GitConfigPath(), []byte(strings.Join(slices.Sorted(maps.Keys(sections)), "")), true)
+	return ReplaceFile(s.GitConfigPath(), []byte(strings.Join(slices.Sorted(maps.Keys(sections)), "")), true)
 }

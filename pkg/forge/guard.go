@@ -15,7 +15,8 @@ import (
 )
 
 // CheckCommand is the first layer of the push guard. Its error is the denial.
-func (s *Service) CheckCommand(ctx context.Context, caller session.Session, command shell.Command) error {
+// route may deny a push to an allowed destination, if the second layer would not see it.
+func (s *Service) CheckCommand(ctx context.Context, caller session.Session, command shell.Command, route func(policy.Destination) error) error {
 	report := s.analyzer.Inspect(ctx, command)
 	if report.Administration != "" {
 		s.record(ctx, Entry{Layer: InCommand, Action: "settings", Session: caller.ID, Project: caller.Workspace, Detail: report.Administration})
@@ -27,6 +28,11 @@ func (s *Service) CheckCommand(ctx context.Context, caller session.Session, comm
 		decision, err := s.Decide(ctx, caller.Workspace, to)
 		if err != nil {
 			return fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
+		}
+		if decision.Allowed {
+			if err := route(to); err != nil {
+				decision.Allowed, decision.Reason = false, s.MaskText(err.Error())
+			}
 		}
 		entry := decision.entry(InCommand, string(to.Action), caller.ID)
 		if !decision.Allowed {

@@ -29,7 +29,7 @@ func (s *Service) settingsNotePath() string { return filepath.Join(s.dir, "setti
 
 // NoteSession is called before a session starts anything that may run git.
 func (s *Service) NoteSession(ctx context.Context, caller session.Session) error {
-	return errors.Join(replaceFile(s.notePath(caller.ID), []byte(caller.Workspace), false), s.NoteSettings(ctx))
+	return errors.Join(ReplaceFile(s.notePath(caller.ID), []byte(caller.Workspace), false), s.NoteSettings(ctx))
 }
 
 // NoteSettings leaves a copy of the settings for helpers that find no server.
@@ -42,7 +42,7 @@ func (s *Service) NoteSettings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(s.settingsNotePath(), encoded, false)
+	return ReplaceFile(s.settingsNotePath(), encoded, false)
 }
 
 // workspaceOf returns "" for a session that is not known.

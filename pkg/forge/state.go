@@ -103,11 +103,11 @@ func (d *document[T]) write(value *T) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(d.path, append(encoded, '\n'), true)
+	return ReplaceFile(d.path, append(encoded, '\n'), true)
 }
 
-// replaceFile gives path the content, with mode 0600, all at once.
-func replaceFile(path string, content []byte, durable bool) error {
+// ReplaceFile gives path the content, with mode 0600, all at once.
+func ReplaceFile(path string, content []byte, durable bool) error {
 	if current, err := os.ReadFile(path); err == nil && bytes.Equal(current, content) {
 		return nil
 	}

@@ -25,6 +25,8 @@ type Destination struct {
 	Unknown string `json:"unknown,omitempty"`
 	// Dir is where git runs, when that is known.
 	Dir string `json:"dir,omitempty"`
+	// SSH is the program that is set in place of plain ssh, for a push over SSH.
+	SSH string `json:"ssh,omitempty"`
 }
 
 // A Report is what a command would do.
@@ -111,6 +113,9 @@ func (i *inspection) addTarget(p *shell.Process, target gitsim.Target) {
 	i.seen[key] = true
 	if destination.Unknown != "" || !destination.Address.Local() {
 		destination.Address = i.aliases.Resolve(i.ctx, destination.Address, target.SSH)
+		if destination.Address.Scheme == "ssh" && target.Action == gitsim.Push {
+			destination.SSH = target.SSH.Program
+		}
 		i.add(destination)
 	}
 }

@@ -82,7 +82,7 @@ func (h helper) relayUnlessOurs(ctx context.Context, action string, raw []byte, 
 // relay hands a request to the helpers that git would have used without us.
 func (h helper) relay(ctx context.Context, action string, request []byte) error {
 	env := []string{
-		envParameters + "=" + strings.TrimSpace(strings.ReplaceAll(os.Getenv(envParameters), include(h.client.Offline), "")),
+		envParameters + "=" + strings.TrimSpace(strings.ReplaceAll(os.Getenv(envParameters), include(h.client.Offline.GitConfigPath()), "")),
 		envRelaying + "=1", envAskpass + "=", envPrompt + "=0", // the git above us does the asking
 	}
 	return runBriefly(ctx, helperPatience, env, request, "git", "credential", action)

@@ -45,6 +45,7 @@ type Installer struct {
 	variables map[string]string
 	failure   error
 	server    *socket.Server
+	sshStamps sync.Map // by git folder, the state of its configuration when CoverSSH last read it
 }
 
 // Variables returns what to add to the environment of a shell that an agent
@@ -131,9 +132,8 @@ func lookup(env []string, name string) (value string) {
 	return value
 }
 
-func include(service *forge.Service) string {
-	return shell.Quote("include.path=" + filepath.ToSlash(service.GitConfigPath()))
-}
+// include is the setting that makes git read a file, in the form of GIT_CONFIG_PARAMETERS.
+func include(file string) string { return shell.Quote("include.path=" + filepath.ToSlash(file)) }
 
 // askGit runs a query outside any repository.
 func askGit(ctx context.Context, env []string, args ...string) (string, error) {
@@ -163,7 +163,7 @@ func (i *Installer) install(ctx context.Context, env []string) (map[string]strin
 	}
 	ours := map[string]string{
 		envExecPath:       dir,
-		envParameters:     strings.TrimSpace(lookup(env, envParameters) + " " + include(i.Service)),
+		envParameters:     strings.TrimSpace(lookup(env, envParameters) + " " + include(sshIncludes(i.Service)) + " " + include(i.Service.GitConfigPath())),
 		envAskpass:        programFile(dir, nameAskpass),
 		envProxy:          programFile(dir, nameProxy),
 		envPrompt:         "0",

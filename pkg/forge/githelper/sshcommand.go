@@ -3,6 +3,7 @@ package githelper
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"dsh-safe-workbench/pkg/policy/argv"
@@ -14,10 +15,10 @@ import (
 func wrapSSH(ctx context.Context, env []string, dir string, ours map[string]string) {
 	wrapper := func(program string) string { return programFile(dir, sshNameFor(program)) }
 	quotedWrapper := func(command string) string { return shell.Quote(filepath.ToSlash(wrapper(firstWord(command)))) }
-	if program := lookup(env, envSSH); bypassesUs(program) {
+	if program := lookup(env, envSSH); BypassesHelpers(program) {
 		ours[envSSH] = wrapper(program)
 	}
-	if command := lookup(env, envSSHCommand); bypassesUs(firstWord(command)) {
+	if command := lookup(env, envSSHCommand); BypassesHelpers(firstWord(command)) {
 		ours[envSSHCommand] = quotedWrapper(command) + " " + flagCommand + " " + shell.Quote(command)
 	}
 	if command := wrappableSSHSetting(ctx, env); command != "" {
@@ -26,11 +27,11 @@ func wrapSSH(ctx context.Context, env []string, dir string, ours map[string]stri
 }
 
 // wrappableSSHSetting returns the global core.sshCommand if it needs wrapping.
-// Where an include varies it by folder it is left alone, as the wrapper could
-// not find the right one for a clone.
+// Where an include varies it by folder it is left to CoverSSH, as the wrapper
+// could not find the right one for a clone.
 func wrappableSSHSetting(ctx context.Context, env []string) string {
 	command, _ := askGit(ctx, env, "config", "--get", "core.sshCommand")
-	if !bypassesUs(firstWord(command)) {
+	if !BypassesHelpers(firstWord(command)) {
 		return ""
 	}
 	// Each record is an origin, then a key and a value.
@@ -57,16 +58,10 @@ func firstWord(command string) string {
 	return word
 }
 
-func bypassesUs(program string) bool {
-	return program != "" && !argv.Among(strings.TrimSuffix(program, ".exe"), namesSSH)
-}
-
-// UnguardedSSH returns the core.sshCommand of the current folder if the helpers
-// cannot stand before it, so that scripts could push through it unchecked.
-func UnguardedSSH(ctx context.Context) string {
-	env, command := UserEnvironment(), configValue(ctx, "core.sshCommand")
-	if !bypassesUs(firstWord(command)) || lookup(env, envSSHCommand) != "" || wrappableSSHSetting(ctx, env) != "" {
-		return ""
+// BypassesHelpers reports whether git would start an ssh program without looking in our folder first.
+func BypassesHelpers(program string) bool {
+	if runtime.GOOS == "windows" {
+		program = strings.TrimSuffix(program, ".exe")
 	}
-	return command
+	return program != "" && !argv.Among(program, namesSSH)
 }

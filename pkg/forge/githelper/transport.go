@@ -40,7 +40,8 @@ func (h helper) transport(ctx context.Context, args []string) error {
 	// With its own folder first on PATH, the transport starts git without being forwarded.
 	path := "PATH=" + execPath + string(filepath.ListSeparator) + os.Getenv("PATH")
 	// Coming last again, our settings also drop a helper given with "git -c", which would save our token.
-	t := httpTransport{filepath.Join(execPath, h.name), args, append(os.Environ(), path), os.Getenv(envParameters) + " " + include(h.client.Offline)}
+	settings := os.Getenv(envParameters) + " " + include(h.client.Offline.GitConfigPath())
+	t := httpTransport{filepath.Join(execPath, h.name), args, append(os.Environ(), path), settings}
 	server, err := t.start(ctx, "", "")
 	if err != nil {
 		return err

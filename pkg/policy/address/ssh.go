@@ -66,7 +66,8 @@ type aliasAnswer struct {
 
 // An SSHCommand is what a git command adds to ssh's own configuration.
 type SSHCommand struct {
-	Options []string // from GIT_SSH_COMMAND or core.sshCommand, without the program
+	Program string // from GIT_SSH_COMMAND or core.sshCommand, if either is set
+	Options []string
 	Dir     string
 }
 

@@ -144,7 +144,7 @@ func (g *invocation) found(action Action, c config, urls ...string) {
 	ssh := address.SSHCommand{Dir: g.repo.workDir(g.dir)}
 	command, _ := g.p.Getenv("GIT_SSH_COMMAND")
 	if words := g.p.Split(cmp.Or(command, c.get("core.sshcommand"))); len(words) > 0 {
-		ssh.Options = words[1:]
+		ssh.Program, ssh.Options = words[0], words[1:]
 	}
 	for _, url := range urls {
 		g.report(g.p, Target{Action: action, URL: url, Dir: g.dir, SSH: ssh})
