@@ -12,11 +12,12 @@ import (
 
 const (
 	denialsShown = 50
-	holdsShown   = 20
+	holdsShown   = 50
 )
 
 func (a *App) forgePagesFeature() Feature {
 	f := a.Forge
+	f.Service.OnHold = func() { a.Pages.Publish("forge/holds", nil) }
 	return Feature{Methods: map[string]rpc.Handler{
 		"page/forge/accounts": pageQuery(f.listAccounts),
 		"page/forge/save":     pageMethod(f.saveAccount),
@@ -32,7 +33,8 @@ func (a *App) forgePagesFeature() Feature {
 		"page/forge/holds": pageQuery(func(ctx context.Context) ([]forge.Entry, error) {
 			return f.Service.Holds(ctx, holdsShown)
 		}),
-		"page/forge/allow": pageMethod(f.Service.AllowPush),
+		"page/forge/allow":   pageMethod(f.Service.AllowPush),
+		"page/forge/dismiss": pageAction(f.Service.DismissPush),
 		"page/forge/denials": pageQuery(func(ctx context.Context) ([]forge.Entry, error) {
 			return f.Service.Denials(ctx, denialsShown)
 		}),

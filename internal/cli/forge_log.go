@@ -48,7 +48,7 @@ func printEntry(w io.Writer, e forge.Entry) {
 		lines = append(lines, change.Lines()...)
 	}
 	switch {
-	case e.Hold == forge.HoldWaiting:
+	case e.Hold == forge.HoldWaiting || e.Hold == forge.HoldDismissed:
 		lines = append(lines, fmt.Sprint("To let it through once: dsh-plugin forge allow ", e.ID))
 	case e.Hold == forge.HoldAllowed:
 		lines = append(lines, fmt.Sprintf("Push %d is allowed, and passes when it is run again.", e.ID))

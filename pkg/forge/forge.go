@@ -43,6 +43,8 @@ type Service struct {
 	// DB holds the audit log, the held pushes and what agents have pushed.
 	// Its write lock also orders changes to the files.
 	DB *store.DB
+	// OnHold, if it is set before use, is called when a push is held or uses its allowance.
+	OnHold func()
 
 	dir      string
 	settings func(context.Context) (Settings, error)

@@ -17,11 +17,13 @@ import (
 // A HoldState is how far a held push has come.
 type HoldState string
 
-// The states, in order.
+// The states.
 const (
 	HoldWaiting HoldState = "waiting"
 	HoldAllowed HoldState = "allowed" // the same push passes once
 	HoldUsed    HoldState = "used"
+	// HoldDismissed waits again if the same push is tried again.
+	HoldDismissed HoldState = "dismissed"
 )
 
 // fingerprint is equal for two pushes only if one's allowance covers the other.
@@ -52,10 +54,12 @@ func holdOrRelease(ctx context.Context, tx *sql.Tx, entry *Entry, fingerprint []
 		return store.Exec("INSERT INTO holds VALUES (?, ?, ?, '')", entry.ID, fingerprint, HoldWaiting)(tx)
 	case err != nil:
 		return err
-	case state == HoldWaiting:
+	case state != HoldAllowed:
 		// A push that is tried again keeps its id. The session that tried last is the one to be told.
 		entry.ID = id
-		return store.Exec("UPDATE log SET session = ? WHERE id = ?", entry.Session, id)(tx)
+		return store.Together(
+			store.Exec("UPDATE log SET session = ? WHERE id = ?", entry.Session, id),
+			store.Exec("UPDATE holds SET state = ? WHERE id = ?", HoldWaiting, id))(tx)
 	}
 	entry.Allowed, entry.Detail = true, fmt.Sprintf("the user allowed the held push %d", id)
 	if entry.ID, err = appendEntry(ctx, tx, *entry); err != nil {
@@ -64,12 +68,12 @@ func holdOrRelease(ctx context.Context, tx *sql.Tx, entry *Entry, fingerprint []
 	return store.Exec("UPDATE holds SET state = ?, to_tell = '' WHERE id = ?", HoldUsed, id)(tx)
 }
 
-// Holds returns the newest held pushes, newest first.
+// Holds returns the held pushes that wait or are allowed, newest first.
 func (s *Service) Holds(ctx context.Context, limit int) ([]Entry, error) {
 	if !s.DB.Exists() {
 		return []Entry{}, nil
 	}
-	return s.entries(ctx, "WHERE id IN (SELECT id FROM holds ORDER BY id DESC LIMIT ?) ORDER BY id DESC", limit)
+	return s.entries(ctx, "WHERE id IN (SELECT id FROM holds WHERE state IN (?, ?)) ORDER BY id DESC LIMIT ?", HoldWaiting, HoldAllowed, limit)
 }
 
 // AllowPush lets the updates of a held push through once, and returns that push.
@@ -98,6 +102,11 @@ func (s *Service) AllowPush(ctx context.Context, id int64) (held Entry, err erro
 		return err
 	})
 	return held, err
+}
+
+// DismissPush takes a held push off the list, and withdraws an allowance that has not been used.
+func (s *Service) DismissPush(ctx context.Context, id int64) error {
+	return s.DB.Write(ctx, store.Exec("UPDATE holds SET state = ?, to_tell = '' WHERE id = ? AND state != ?", HoldDismissed, id, HoldUsed))
 }
 
 // Notice tells a session's model, once, of its held pushes that the user has allowed.

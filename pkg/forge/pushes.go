@@ -49,6 +49,9 @@ func (s *Service) SubmitPush(ctx context.Context, push JudgedPush) (Passage, err
 	} else {
 		slog.Warn("a push is missing from the audit log", "error", err)
 	}
+	if len(entry.Violations) > 0 && s.OnHold != nil {
+		s.OnHold()
+	}
 	if entry.Allowed {
 		return Passage{Entry: entry.ID}, nil
 	}

@@ -72,6 +72,9 @@ type TieError struct {
 	Tie     Tie
 }
 
+// Code lets a page say it in its own language.
+func (e *TieError) Code() string { return "tie" }
+
 func (e *TieError) Error() string {
 	return fmt.Sprintf("nothing was changed: in %s, the accounts %s and %s would both fit %s, and git could not choose between them. "+
 		"Limit each to its own owners, or revoke one", e.Project, e.Tie.Accounts[0], e.Tie.Accounts[1], e.Tie.Scope)
