@@ -2,6 +2,7 @@ package test
 
 import (
 	"strings"
+	"testing"
 
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/browser"
@@ -70,7 +71,7 @@ func grantAndPush(u *testrig.User, web *testrig.Web, session string, v *visit, s
 	v.Click(browser.Role("checkbox", "work"))
 	v.Fill(row("work", "input.safe-wb-input"), "a*")
 	v.Press("Enter")
-	v.See(row("work", "role=alert"), "Name owners on 127.0.0.1")
+	v.See(row("work", "role=alert"), "Name owners within 127.0.0.1")
 	v.See("role=tab", "Project grants", "Unsaved")
 	v.Screenshot("pages-grants")
 	testrig.Contains(u.T, u.Run("forge", "status"), "has no grants")
@@ -86,13 +87,44 @@ func grantAndPush(u *testrig.User, web *testrig.Web, session string, v *visit, s
 	v.SeeAll(within("Policy", "form [role=status]"), "") // not "Saved", from the visit before
 	try(remote, "Allowed: 127.0.0.1")
 	try(strings.Replace(remote, "alice", "bob", 1), "Denied: 127.0.0.1")
+	try("orign", "Not a remote, an address or a folder: orign")
+	try("github.com/acme/app.git", "Not a remote")
 	v.Screenshot("pages-policy")
 
+	allowHeldPush(u, web, session, v, remote)
+
 	v.Click(tab("Project grants"))
+	v.SeeAll(row("work", ".safe-wb-entry .safe-wb-hint"), "127.0.0.1 · "+gitea.User) // a grant covers every port
 	v.Click(browser.Role("checkbox", "github"))
-	v.Click(control("Push only where granted"))
+	v.Click(control("Guard pushes"))
 	v.save("Project grants")
 	testrig.Contains(u.T, u.Run("forge", "status"), "has grants for 127.0.0.1/alice, but enforcePush is off")
+}
+
+func allowHeldPush(u *testrig.User, web *testrig.Web, session string, v *visit, remote string) {
+	v.Press("Escape")
+	u.Write("id", newPrivateKey(u.T.(*testing.T)))
+	u.Shell("git add id; git commit -qm 'Add the <b>key</b>'")
+	force := model.Bash("git fetch -q " + remote + " && git push -f " + remote + " HEAD:main")
+	held := func() {
+		testrig.Contains(u.T, web.Turn(session, force).Results[0], "held")
+		v.See(".safe-wb-sidebar-count", "1 push is held")
+	}
+	held()
+	v.Click(browser.Button("Git credentials"))
+	v.See(within("Held pushes", "li"), "rewind the protected branch main", "a private key at id:1",
+		"Discards 1 commit", "Initial commit", "Add the <b>key</b>", u.Shell("git rev-parse HEAD")[:12])
+	v.Screenshot("pages-held")
+	v.Click(browser.Button("Allow once"))
+	v.See(within("Held pushes", "li"), "Allowed once")
+	v.Click(browser.Button("Dismiss"))
+	v.See(within("Held pushes", ".safe-wb-none"), "No push is held")
+
+	held()
+	v.Click(browser.Button("Allow once"))
+	v.See(within("Held pushes", "li"), "Allowed once")
+	testrig.Contains(u.T, web.Turn(session, force).Results[0], "forced update")
+	v.See(within("Held pushes", ".safe-wb-none"), "No push is held")
 }
 
 func tokenStaysWithItsHost(u *testrig.User, v *visit, server *gitea.Server) {
@@ -105,6 +137,11 @@ func tokenStaysWithItsHost(u *testrig.User, v *visit, server *gitea.Server) {
 		v.See(field("Token"), "is sent nowhere else")
 		v.Click(browser.Button("Cancel"))
 	}
+	v.Click(row("work", browser.Button("Edit")))
+	v.Fill(control("Token"), " ")
+	v.Press("Enter")
+	v.See(field("Token"), "No token was entered")
+	v.Click(browser.Button("Cancel"))
 	v.Click(row("work", browser.Button("Probe")))
 	v.See(row("work", ".safe-wb-verdict"), "The token belongs to")
 	if server.OtherRequests() != requests {
@@ -112,4 +149,18 @@ func tokenStaysWithItsHost(u *testrig.User, v *visit, server *gitea.Server) {
 	}
 	v.neverSaw(server.Token, `"hasToken":true`)
 	testrig.Contains(u.T, u.Run("forge", "list"), "token for "+server.URL)
+
+	u.RunWithInput("twin-token", "forge", "add", "twin", "--host", server.URL+"/"+gitea.User)
+	v.Click(row("work", browser.Button("Edit")))
+	v.Click(browser.Button("Cancel")) // which reloads the accounts
+	v.Click(tab("Project grants"))
+	v.Click(browser.Role("checkbox", "twin"))
+	v.Click(within("Project grants", browser.Button("Save")))
+	v.See(within("Project grants", "form [role=status]"), "git could not choose")
+
+	v.Click(tab("Accounts"))
+	v.Click(row("twin", browser.Button("Edit")))
+	v.Click(browser.Button("Remove"))
+	v.Click(browser.Button("Save"))
+	v.See(row("twin", ".safe-wb-hint"), "no token")
 }

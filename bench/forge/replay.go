@@ -38,7 +38,7 @@ func (r replayer) push(line []string) {
 		push.Refs = map[string]string{update.Ref: update.Old}
 	}
 	verdict := push.Judge(context.Background(), pushrules.Rules{Protected: []string{"main"}})
-	if len(verdict.Violations) > 0 && len(line) > 2 && (len(verdict.Violations) >= pushrules.MaxSecrets || verdict.Breaks(pushrules.Unchecked)) {
+	if len(line) > 2 && (verdict.MoreSecrets || verdict.Breaks(pushrules.Unchecked)) {
 		r.push(line[:len(line)/2+1])
 		r.push(line[len(line)/2:])
 		return

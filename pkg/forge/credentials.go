@@ -132,14 +132,14 @@ func (s *Service) GrantedLogins() (granted []GrantedLogin, err error) {
 // Serves reports whether a URL is at the account's origin.
 func (a Account) Serves(url string) bool {
 	to, err := address.Parse(url)
-	return err == nil && origin(to) == a.Origin
+	return err == nil && Origin(to) == a.Origin
 }
 
 // tokenAccounts returns the accounts that fit an address best.
 func (p Policy) tokenAccounts(q Question) (best []Account) {
 	closest := 1
 	for _, account := range p.Accounts {
-		if !account.HasToken || account.Origin != origin(q.Address) {
+		if !account.HasToken || account.Origin != Origin(q.Address) {
 			continue
 		}
 		fit := account.fit(q.Address)

@@ -89,8 +89,8 @@ func parseSite(text string) (address.Address, bool) {
 
 func isWeb(a address.Address) bool { return a.Scheme == "https" || a.Scheme == "http" }
 
-// origin gives scheme://host[:port], without the scheme's own port.
-func origin(a address.Address) string {
+// Origin gives scheme://host[:port], without the scheme's own port.
+func Origin(a address.Address) string {
 	port := strings.TrimLeft(a.Port, "0")
 	if a.Scheme+port == "https443" || a.Scheme+port == "http80" {
 		port = ""
@@ -113,11 +113,11 @@ func (a *Account) setHost(text string) error {
 	}
 	// A URL that only adds a folder moves along, or a probe would take the new token to the old address.
 	if folder, found := strings.CutPrefix(a.URL, a.Origin+"/"); found {
-		a.URL = origin(site) + "/" + folder
+		a.URL = Origin(site) + "/" + folder
 	} else if other, _ := parseSite(a.URL); other.Host == site.Host {
-		a.URL = strings.TrimSuffix(origin(site)+"/"+other.Path, "/")
+		a.URL = strings.TrimSuffix(Origin(site)+"/"+other.Path, "/")
 	}
-	if a.Host, a.Origin = site.Host, origin(site); a.URL == a.Origin {
+	if a.Host, a.Origin = site.Host, Origin(site); a.URL == a.Origin {
 		a.URL = ""
 	}
 	return nil
@@ -133,9 +133,9 @@ func (a *Account) setURL(text string) error {
 		return errors.New("the URL cannot be read: write it as https://git.example.com:8443/forge, with a port up to 65535 and no user or password")
 	}
 	if site.Host == a.Host {
-		a.Origin = origin(site)
+		a.Origin = Origin(site)
 	}
-	if a.URL = strings.TrimSuffix(origin(site)+"/"+site.Path, "/"); a.URL == a.Origin {
+	if a.URL = strings.TrimSuffix(Origin(site)+"/"+site.Path, "/"); a.URL == a.Origin {
 		a.URL = ""
 	}
 	return nil
@@ -143,7 +143,7 @@ func (a *Account) setURL(text string) error {
 
 func (a *Account) apiHost() string {
 	site, _ := parseSite(cmp.Or(a.URL, a.Origin))
-	return origin(site)
+	return Origin(site)
 }
 
 func (a *Account) setKind(text string) error {

@@ -96,7 +96,7 @@ func (a Account) userEndpoint() string {
 	site, _ := parseSite(base)
 	if a.Kind == GitHub && (site.Host == "github.com" || strings.HasSuffix(site.Host, ".ghe.com")) || site.Host == "bitbucket.org" {
 		site.Host = "api." + strings.TrimPrefix(site.Host, "api.")
-		base = origin(site)
+		base = Origin(site)
 	}
 	if a.Kind == GitHub && strings.HasPrefix(site.Host, "api.") {
 		version = ""
@@ -157,7 +157,7 @@ func cure(request *http.Request, err error) string {
 func stayOnOrigin(next *http.Request, earlier []*http.Request) error {
 	to, err := address.Parse(next.URL.String())
 	from, _ := address.Parse(earlier[0].URL.String())
-	if err == nil && origin(to) == origin(from) && len(earlier) <= maxRedirects {
+	if err == nil && Origin(to) == Origin(from) && len(earlier) <= maxRedirects {
 		return nil
 	}
 	return http.ErrUseLastResponse

@@ -2,7 +2,7 @@ import { useDraft } from "../forms/draft";
 import { Choice, Field, StagedForm, TextBox } from "../forms/fields";
 import { Section } from "../forms/layout";
 import { Pill } from "../ui/controls";
-import { type Account, addressOf, saveAccount } from "./api";
+import { type Account, addressOf, explainTie, saveAccount } from "./api";
 import { t } from "./words";
 
 const PRESETS = ["github.com", "gitee.com", "gitlab.com", "bitbucket.org"];
@@ -44,12 +44,19 @@ export function AccountForm({ account, onClose }: { account?: Account; onClose()
     const send = ({ name = "", ...fields }: Record<string, string>) =>
       saveAccount(
         account
-          ? { name: account.name, isNew: false, fields }
+          ? { name: account.name, isNew: false, fields: { ...fields, noToken: dropsToken } }
           : { name: name.trim(), isNew: true, fields: { host: "", ...fields } },
-      );
+      ).catch(explainTie);
     if (await draft.save(send)) onClose();
   }
   const keepsToken = account?.hasToken && edits.token === undefined;
+  // Only the Remove button stages an empty token.
+  const dropsToken = edits.token === "";
+  const tokenProblem = keepsToken
+    ? t("tokenMoves", { origin: account.origin })
+    : edits.token?.trim()
+      ? problems.token
+      : t("tokenBlank");
   const title = account ? t("editing", { name: account.name }) : t("add");
   return (
     <Section title={title}>
@@ -61,7 +68,7 @@ export function AccountForm({ account, onClose }: { account?: Account; onClose()
         {!account && textField("name")}
         <Field
           {...notes("token")}
-          problem={problems.token && keepsToken ? t("tokenMoves", { origin: account.origin }) : problems.token}
+          problem={problems.token && tokenProblem}
           action={
             keepsToken && (
               <button type="button" onClick={() => draft.edit("token", "")}>
@@ -75,7 +82,7 @@ export function AccountForm({ account, onClose }: { account?: Account; onClose()
               {...ids}
               {...control("token")}
               kind="secret"
-              placeholder={keepsToken ? t("tokenKept") : undefined}
+              placeholder={keepsToken ? t("tokenKept") : dropsToken ? t("tokenDropped") : undefined}
             />
           )}
         </Field>

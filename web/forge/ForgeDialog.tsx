@@ -7,11 +7,19 @@ import { useAccountDraft } from "./AccountForm";
 import { AccountsTab } from "./AccountsTab";
 import { type Accounts, getPolicy, listAccounts, type Policy } from "./api";
 import { GrantsTab, useGrantsDraft } from "./GrantsTab";
+import { HoldsTab } from "./HoldsTab";
+import type { Holds } from "./holds";
 import { PolicyTab } from "./PolicyTab";
 import { t } from "./words";
 
+interface Props {
+  sessionId?: string;
+  holds: Holds;
+  onClose(): void;
+}
+
 /** Grants and policy are those of the session's workspace. */
-export default function ForgeDialog({ sessionId = "", onClose }: { sessionId?: string; onClose(): void }) {
+export default function ForgeDialog({ sessionId = "", holds, onClose }: Props) {
   const query = useQuery(
     useCallback(async () => {
       const [accounts, policy] = await Promise.all([
@@ -29,7 +37,7 @@ export default function ForgeDialog({ sessionId = "", onClose }: { sessionId?: s
       unsaved: useGrantsDraft(query.data?.policy?.project).dirty,
       content: loaded(({ policy, ...data }) =>
         policy ? (
-          <GrantsTab {...common} {...data} path={policy.project} />
+          <GrantsTab {...common} {...data} policy={policy} />
         ) : (
           <p className="safe-wb-hint safe-wb-none">{t("noWorkspace")}</p>
         ),
@@ -45,6 +53,7 @@ export default function ForgeDialog({ sessionId = "", onClose }: { sessionId?: s
       unsaved: useSettingsDraft("forge").dirty,
       content: loaded(({ policy }) => <PolicyTab {...common} policy={policy} />),
     },
+    { label: t("holds"), content: <HoldsTab holds={holds} /> },
   ];
-  return <TabbedDialog title={t("title")} tabs={tabs} onClose={onClose} />;
+  return <TabbedDialog title={t("title")} tabs={tabs} first={holds.waiting ? tabs.length - 1 : 0} onClose={onClose} />;
 }

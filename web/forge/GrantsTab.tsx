@@ -1,8 +1,8 @@
 import { useDraft } from "../forms/draft";
 import { Field, StagedForm, Switch, TextBox } from "../forms/fields";
-import { Badge, Row } from "../forms/layout";
+import { Badge, Row, Verdict } from "../forms/layout";
 import { t as formWords } from "../forms/words";
-import { type Account, type Accounts, addressOf, changeGrants, type GrantChange } from "./api";
+import { type Account, type Accounts, changeGrants, explainTie, type GrantChange, type Policy, scopeOf } from "./api";
 import { t } from "./words";
 
 /** For an account, the owners that it is granted for, or false if it is not. For ENFORCE, the switch. */
@@ -25,17 +25,16 @@ function changeOf({ [ENFORCE]: enforcePush, ...edits }: Record<string, Edit>, ac
 
 interface Props extends Accounts {
   sessionId: string;
-  path: string;
+  policy: Policy;
   onChange(): void;
 }
 
-export function GrantsTab({ sessionId, path, accounts, projects, onChange }: Props) {
+export function GrantsTab({ sessionId, policy, accounts, projects, onChange }: Props) {
+  const path = policy.project;
   const draft = useGrantsDraft(path);
-  if (accounts.length === 0) return <p className="safe-wb-hint safe-wb-none">{t("nothingToGrant")}</p>;
-
   const project = projects.find((candidate) => candidate.path === path);
   const saved = new Map<string, Edit>(project?.grants.map(({ account, owners = [] }) => [account, owners.join(", ")]));
-  saved.set(ENFORCE, project?.enforcePush ?? true);
+  saved.set(ENFORCE, !policy.rules.off);
   // Maps, as an account may be named "constructor".
   const edits = new Map(Object.entries(draft.get().edits));
   const problems = new Map(Object.entries(draft.get().problems));
@@ -46,12 +45,18 @@ export function GrantsTab({ sessionId, path, accounts, projects, onChange }: Pro
     onChange: (value: Edit) => draft.edit(field, value === (saved.get(field) ?? false) ? undefined : value),
   });
   const enforce = stateOf(ENFORCE);
-  const save = () => draft.save((edits) => changeGrants(sessionId, changeOf(edits, accounts)).finally(onChange));
+  // A switch that is shown off is sent too, as a project's first or last grant would turn it on.
+  const send = (edits: Record<string, Edit>) =>
+    changeGrants(sessionId, changeOf(enforce.value ? edits : { ...edits, [ENFORCE]: false }, accounts));
+  const save = () => draft.save((edits) => send(edits).catch(explainTie).finally(onChange));
   return (
     <>
-      <p className="safe-wb-intro">{t("grantsIntro", { project: path })}</p>
+      <p className="safe-wb-intro">{t(accounts.length ? "grantsIntro" : "nothingToGrant", { project: path })}</p>
+      {policy.ties?.map(({ accounts: [a, b], scope }) => (
+        <Verdict key={`${a} ${b} ${scope}`} tone="warning" text={t("tie", { a, b, scope })} />
+      ))}
       <StagedForm label={t("grants")} draft={draft} onSave={save}>
-        <ul className="safe-wb-list">
+        <ul className="safe-wb-list" hidden={accounts.length === 0}>
           {accounts.map((account) => (
             <Grant
               key={account.name}
@@ -61,13 +66,12 @@ export function GrantsTab({ sessionId, path, accounts, projects, onChange }: Pro
             />
           ))}
         </ul>
-        {accounts.some(({ name }) => stateOf(name).value !== false) ? (
-          <Field inline label={t("enforce")} help={t("enforceHelp")} edited={enforce.edited}>
-            {(control) => <Switch {...control} value={!!enforce.value} onChange={enforce.onChange} />}
-          </Field>
-        ) : (
+        {accounts.every(({ name }) => stateOf(name).value === false) && (
           <p className="safe-wb-field safe-wb-hint">{t("ungranted")}</p>
         )}
+        <Field inline label={t("enforce")} help={t("enforceHelp")} edited={enforce.edited}>
+          {(control) => <Switch {...control} value={!!enforce.value} onChange={enforce.onChange} />}
+        </Field>
       </StagedForm>
     </>
   );
@@ -83,7 +87,7 @@ interface GrantProps {
 }
 
 function Grant({ account, savedOwners, value, edited, problem, onChange }: GrantProps) {
-  const address = addressOf(account);
+  const scope = scopeOf(account);
   return (
     <li>
       <label className="safe-wb-line">
@@ -94,7 +98,7 @@ function Grant({ account, savedOwners, value, edited, problem, onChange }: Grant
           onChange={({ target }) => onChange(target.checked && savedOwners)}
         />
         <div className="safe-wb-grow">
-          <Row name={account.name} detail={[address, account.user].filter(Boolean).join(" · ")} />
+          <Row name={account.name} detail={[scope, account.user].filter(Boolean).join(" · ")} />
         </div>
         {edited && <Badge>{formWords("unsaved")}</Badge>}
       </label>
@@ -102,8 +106,8 @@ function Grant({ account, savedOwners, value, edited, problem, onChange }: Grant
         <div className="safe-wb-indented">
           <Field
             label={t("owners")}
-            help={t("ownersHelp", { address: [account.host, ...(account.owners ?? [])].join("/") })}
-            problem={problem && t("ownersRefused", { host: account.host })}
+            help={t("ownersHelp", { address: scope })}
+            problem={problem && t("ownersRefused", { scope })}
           >
             {(control) => <TextBox {...control} value={value} onChange={onChange} />}
           </Field>

@@ -63,12 +63,12 @@ function Trial({ sessionId }: { sessionId: string }) {
         <TextBox aria-label={t("remote")} placeholder={t("remote")} value={remote} onChange={setRemote} />
       </Ask>
       <Failure text={error} />
-      {result?.map(({ allowed, destination, reason }) => (
+      {result?.map(({ allowed, unresolved, destination, reason }) => (
         <Verdict
           key={destination}
           tone={allowed ? "done" : "error"}
-          text={t(allowed ? "allowed" : "denied", { destination })}
-          details={[allowed ? reason : t("notGranted")]}
+          text={t(allowed ? "allowed" : unresolved ? "unresolved" : "denied", { destination })}
+          details={[allowed ? reason : t(unresolved ? "unresolvedHelp" : "notGranted")]}
         />
       ))}
     </Section>

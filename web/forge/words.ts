@@ -5,6 +5,47 @@ export const t = dictionary({
   grants: ["Project grants", "项目授权"],
   accounts: ["Accounts", "账号"],
   policy: ["Policy", "策略"],
+  holds: ["Held pushes", "被暂扣的推送"],
+  holdsIntro: [
+    "These pushes would discard history or publish a secret. Nothing of them has been sent.",
+    "这些推送会丢弃历史或公开密钥，目前没有发送任何内容。",
+  ],
+  noHolds: ["No push is held.", "没有被暂扣的推送。"],
+  allowOnce: ["Allow once", "允许一次"],
+  dismiss: ["Dismiss", "忽略"],
+  holdAllowed: [
+    "Allowed once. The agent is told at its next step; if it has stopped, ask it to go on.",
+    "已允许一次。Agent 会在下一步得知；如果它已停止，请让它继续。",
+  ],
+  protected_branch: ["It would rewind the protected branch {name}.", "将回退受保护的分支 {name}。"],
+  protected_branch_deleted: ["It would delete the protected branch {name}.", "将删除受保护的分支 {name}。"],
+  direct_push: ["It would push directly to the protected branch {name}.", "将直接推送到受保护的分支 {name}。"],
+  existing_tag: ["It would move the existing tag {name}.", "将移动已有的标签 {name}。"],
+  existing_tag_deleted: ["It would delete the existing tag {name}.", "将删除已有的标签 {name}。"],
+  others_commits: [
+    "It would rewind {name}, discarding commits that this project's agents did not push.",
+    "将回退 {name}，丢弃并非由此项目的 Agent 推送的提交。",
+  ],
+  others_commits_deleted: [
+    "It would delete {name}, discarding commits that this project's agents did not push.",
+    "将删除 {name}，丢弃并非由此项目的 Agent 推送的提交。",
+  ],
+  secretInFile: [
+    "Commit {commit} adds {detail} at {file}:{line}.",
+    "提交 {commit} 在 {file}:{line} 加入了密钥（{detail}）。",
+  ],
+  secretInMessage: [
+    "The commit or tag {commit} itself holds {detail}.",
+    "提交或标签 {commit} 本身含有密钥（{detail}）。",
+  ],
+  moreSecrets: ["The search for secrets stopped there, so there may be more.", "密钥搜索到此为止，可能还有更多。"],
+  unchecked: ["It could not be checked: {detail}.", "无法检查此推送：{detail}。"],
+  newRef: ["(new)", "（新建）"],
+  deletedRef: ["(deleted)", "（删除）"],
+  discards: ["Discards 1 commit:|Discards {n} commits:", "丢弃 {n} 个提交："],
+  adds: ["Adds 1 commit:|Adds {n} commits:", "新增 {n} 个提交："],
+  unfetched: ["Discards commits that have not been fetched.", "将丢弃尚未拉取到本地的提交。"],
+
   noWorkspace: ["Open a session in a workspace first.", "请先打开某个工作区中的会话。"],
   grantsIntro: [
     "In {project}, the agent's git logs in with the ticked accounts, without seeing their tokens.",
@@ -16,10 +57,10 @@ export const t = dictionary({
     "Users, organisations or groups, separated by commas. Empty means all of {address}.",
     "用户、组织或群组，用逗号分隔。留空表示整个 {address}。",
   ],
-  enforce: ["Push only where granted", "只允许推送到已授权的位置"],
+  enforce: ["Guard pushes", "保护推送"],
   enforceHelp: [
-    "enforcePush. When off, the accounts still log in, and the agent may push anywhere.",
-    "即 enforcePush。关闭后账号仍可用于登录，但 Agent 可以推送到任何地方。",
+    "enforcePush. When off, no push is held and the agent may push anywhere. The accounts still log in.",
+    "即 enforcePush。关闭后不再暂扣任何推送，Agent 可以推送到任何地方；账号仍可用于登录。",
   ],
   ungranted: [
     "With no account ticked, this project follows the default under Policy.",
@@ -67,8 +108,8 @@ export const t = dictionary({
     "请使用未被占用的名称，只含文字、数字和 ._-@，最长 64 字节。",
   ],
   hostRefused: [
-    "This cannot be read as a host. Leave out any user or password.",
-    "无法识别此主机。请不要包含用户名或密码。",
+    "This cannot be read as a host. A port goes up to 65535, and an owner is written as in /acme. Leave out any user or password.",
+    "无法识别此主机。端口不超过 65535，所有者写成 /acme 的形式。请不要包含用户名或密码。",
   ],
   urlRefused: [
     "This cannot be read as an address. Leave out any user or password.",
@@ -79,9 +120,22 @@ export const t = dictionary({
     "用户名不能包含冒号，令牌请填在“令牌”中。",
   ],
   ownersRefused: [
-    "Name owners on {host}, such as acme or acme/team, without wildcards.",
-    "请填写 {host} 上的所有者，例如 acme 或 acme/team，不支持通配符。",
+    "Name owners within {scope} as repository addresses spell them, with commas between and no @ or wildcards.",
+    "请按仓库地址中的写法填写 {scope} 范围内的所有者，用逗号分隔，不要包含 @ 或通配符。",
   ],
+  tieRefused: [
+    "Two granted accounts would fit the same repositories, and git could not choose. Limit each to its own owners, or grant only one.",
+    "两个已授权的账号将适用于相同的仓库，git 无法选择。请为它们分别限定所有者，或只授权其中一个。",
+  ],
+  tie: [
+    "{a} and {b} both fit {scope}, so git gets neither token. Limit each to its own owners, or put the user name in the remote's URL.",
+    "{a} 和 {b} 都适用于 {scope}，因此 git 不会得到任何一个令牌。请为它们分别限定所有者，或在远程地址中写明用户名。",
+  ],
+  tokenBlank: [
+    "No token was entered. Empty the box to keep the stored one.",
+    "没有输入令牌。清空输入框即可保留已保存的令牌。",
+  ],
+  tokenDropped: ["It is removed when you save.", "保存后将被清除。"],
   dropToken: ["Remove", "清除"],
   tokenMoves: [
     "The stored token is for {origin} and is sent nowhere else. Enter a token for the new address, or remove it.",
@@ -127,6 +181,11 @@ export const t = dictionary({
   try: ["Try", "检查"],
   allowed: ["Allowed: {destination}", "允许：{destination}"],
   denied: ["Denied: {destination}", "拒绝：{destination}"],
+  unresolved: ["Not a remote, an address or a folder: {destination}", "不是远程名称、地址或文件夹：{destination}"],
+  unresolvedHelp: [
+    "Check the remote's name, or write https://HOST/OWNER/REPO.git or git@HOST:OWNER/REPO.git.",
+    "请检查远程名称，或写成 https://HOST/OWNER/REPO.git 或 git@HOST:OWNER/REPO.git。",
+  ],
   notGranted: ["No account of this project covers it.", "此项目已授权的账号都不包含该地址。"],
   denials: ["Recent denials", "最近的拒绝记录"],
   noDenials: ["Nothing has been denied.", "没有被拒绝的操作。"],

@@ -9,8 +9,16 @@ export interface Tab {
   unsaved?: boolean;
 }
 
-export function TabbedDialog({ title, tabs, onClose }: { title: string; tabs: Tab[]; onClose(): void }) {
-  const [active, setActive] = useState(0);
+interface Props {
+  title: string;
+  tabs: Tab[];
+  /** The tab that it opens on. */
+  first?: number;
+  onClose(): void;
+}
+
+export function TabbedDialog({ title, tabs, first = 0, onClose }: Props) {
+  const [active, setActive] = useState(first);
   const focusOnceActive = useCallback((tab: HTMLElement | null) => {
     tab?.focus();
   }, []);

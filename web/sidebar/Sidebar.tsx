@@ -2,9 +2,10 @@
 
 import type { LucideIcon } from "lucide-react";
 import { GitBranch, ListChecks } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useCurrentSession } from "../dsh/sessions";
 import { addToSessionHeader, addToSidebar } from "../dsh/slots";
+import { useHolds } from "../forge/holds";
 import { features } from "../host/features";
 import { dictionary } from "../host/locale";
 import { useStore } from "../host/store";
@@ -17,7 +18,10 @@ import "./sidebar.css";
 const SessionsDialog = lazy(() => import("../sessions/SessionsDialog"));
 const ForgeDialog = lazy(() => import("../forge/ForgeDialog"));
 
-const t = dictionary({ forge: ["Git credentials", "Git 凭据"] });
+const t = dictionary({
+  forge: ["Git credentials", "Git 凭据"],
+  held: ["1 push is held|{n} pushes are held", "{n} 个推送被暂扣"],
+});
 
 export function mountSidebar() {
   followShelf();
@@ -34,6 +38,7 @@ function Sidebar({ wide }: { wide: boolean }) {
   const [dialog, setDialog] = useState<"sessions" | "forge">();
   const sessionId = useCurrentSession();
   const [sessions, forge] = [useStore(features.sessions), useStore(features.forge)];
+  const holds = useHolds(forge);
   const close = () => setDialog(undefined);
   return (
     <div className="safe-wb-sidebar" data-wide={wide}>
@@ -41,20 +46,37 @@ function Sidebar({ wide }: { wide: boolean }) {
       {sessions && (
         <Entry wide={wide} Glyph={ListChecks} label={sessionWords("manage")} onClick={() => setDialog("sessions")} />
       )}
-      {forge && <Entry wide={wide} Glyph={GitBranch} label={t("forge")} onClick={() => setDialog("forge")} />}
+      {forge && (
+        <Entry wide={wide} Glyph={GitBranch} label={t("forge")} onClick={() => setDialog("forge")}>
+          {holds.waiting > 0 && (
+            <span className="safe-wb-sidebar-count" title={t("held", { n: holds.waiting })}>
+              {wide ? t("held", { n: holds.waiting }) : holds.waiting}
+            </span>
+          )}
+        </Entry>
+      )}
       <Suspense>
         {dialog === "sessions" && <SessionsDialog onClose={close} />}
-        {dialog === "forge" && <ForgeDialog sessionId={sessionId} onClose={close} />}
+        {dialog === "forge" && <ForgeDialog sessionId={sessionId} holds={holds} onClose={close} />}
       </Suspense>
     </div>
   );
 }
 
-function Entry({ wide, Glyph, label, onClick }: { wide: boolean; Glyph: LucideIcon; label: string; onClick(): void }) {
+interface EntryProps {
+  wide: boolean;
+  Glyph: LucideIcon;
+  label: string;
+  onClick(): void;
+  children?: ReactNode;
+}
+
+function Entry({ wide, Glyph, label, onClick, children }: EntryProps) {
   return (
     <button type="button" className="safe-wb-sidebar-entry" aria-label={label} aria-haspopup="dialog" onClick={onClick}>
       <Glyph size={wide ? 16 : 18} />
       {wide && label}
+      {children}
     </button>
   );
 }

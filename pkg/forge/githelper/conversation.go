@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -21,8 +20,7 @@ type conversation struct {
 	server   connection
 	replies  *bufio.Reader
 
-	push           *push             // once git has shown that it pushes
-	refs           map[string]string // as the remote listed them for that
+	push           *push // once git has shown that it pushes
 	dryRun, leased bool
 }
 
@@ -48,11 +46,11 @@ func (c *conversation) run(ctx context.Context, t httpTransport, checkPush func(
 		case verb == "option":
 			err = c.option(line, rest)
 		case verb == "list" && pushes:
-			err = c.listForPush(line)
-		case verb == "push" && c.refs != nil:
-			err = c.pushBatch(ctx, rest, httpRemote{t})
+			err = c.listForPush(line, httpRemote{t})
+		case verb == "push" && c.push != nil && c.push.judged != nil:
+			err = c.pushBatch(ctx, rest)
 		case c.push != nil:
-			return fmt.Errorf("git asked for %.80q, which cannot be checked, so the push is denied", line)
+			return cannotCheck(fmt.Errorf("git asked for %.80q", line))
 		default:
 			buffered, _ := c.requests.Peek(c.requests.Buffered())
 			_, _ = io.WriteString(c.server, line+"\n"+string(buffered)) // a transport that has ended says why itself
@@ -114,19 +112,20 @@ func (c *conversation) option(line, setting string) error {
 	return err
 }
 
-func (c *conversation) listForPush(line string) error {
+func (c *conversation) listForPush(line string, remote pushrules.Remote) error {
 	listed, err := c.exchange(line + "\n")
-	c.refs = map[string]string{}
+	refs := map[string]string{}
 	for _, line := range listed {
 		if fields := strings.Split(line, " "); len(fields) > 1 && strings.HasPrefix(fields[1], "refs/") && !strings.HasSuffix(fields[1], "^{}") && line[0] != '@' {
-			c.refs[fields[1]] = fields[0]
+			refs[fields[1]] = fields[0]
 		}
 	}
+	c.push.begin(refs, remote)
 	return err
 }
 
 // pushBatch judges the refspecs that git sends together, of which first has been read.
-func (c *conversation) pushBatch(ctx context.Context, first string, remote pushrules.Remote) error {
+func (c *conversation) pushBatch(ctx context.Context, first string) error {
 	more, err := readBlock(c.requests)
 	if err != nil {
 		return err
@@ -137,9 +136,9 @@ func (c *conversation) pushBatch(ctx context.Context, first string, remote pushr
 	}
 	updates, request, err := c.resolve(ctx, specs)
 	if err != nil {
-		return fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
+		return cannotCheck(err)
 	}
-	if !c.dryRun && !c.push.judge(ctx, updates, c.refs, remote) {
+	if !c.dryRun && !c.push.judge(ctx, updates) {
 		var statuses []string
 		for _, spec := range specs {
 			statuses = append(statuses, fmt.Sprintf("error %s %s", spec.Dst(""), heldStatus))
@@ -160,22 +159,21 @@ func (c *conversation) pushBatch(ctx context.Context, first string, remote pushr
 // resolve returns the updates that the transport would send. The request names
 // ids in place of branches, so that what is sent is what was judged.
 func (c *conversation) resolve(ctx context.Context, specs []config.RefSpec) (updates []pushrules.Update, request string, err error) {
-	names := map[string]bool{}
+	var sources []string
 	for _, spec := range specs {
 		if spec.Validate() != nil || spec.IsWildcard() {
 			return nil, "", fmt.Errorf("the refspec %q cannot be read: name its source by a branch or an id", spec)
 		}
-		names[spec.Src()], names[c.refs[spec.Dst("").String()]] = true, true
+		sources = append(sources, spec.Src())
 	}
-	delete(names, "")
-	objects, err := c.push.local.Resolve(ctx, slices.Collect(maps.Keys(names)))
+	objects, err := c.push.judged.Resolve(ctx, sources)
 	if err != nil {
 		return nil, "", err
 	}
 	var lines strings.Builder
 	for _, spec := range specs {
 		ref := spec.Dst("").String()
-		update := pushrules.Update{Ref: ref, Old: c.refs[ref], New: objects[spec.Src()].ID}
+		update := pushrules.Update{Ref: ref, Old: c.push.judged.Refs[ref], New: objects[spec.Src()].ID}
 		if update.New == "" && spec.Src() != "" {
 			return nil, "", fmt.Errorf("%q names no single object", spec.Src())
 		}

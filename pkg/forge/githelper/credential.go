@@ -14,7 +14,9 @@ import (
 	"strings"
 	"time"
 
+	"dsh-safe-workbench/pkg/forge"
 	"dsh-safe-workbench/pkg/policy/address"
+	"dsh-safe-workbench/pkg/policy/shell"
 )
 
 // How long the user's own programs may take. Longer means that they are
@@ -42,6 +44,13 @@ func (h helper) credential(ctx context.Context, args []string) error {
 		return h.relayUnlessOurs(ctx, "reject", raw, fields["password"])
 	}
 	return nil // the protocol asks helpers to ignore what they do not know
+}
+
+// onlyGet returns the settings for a transfer that has a granted token. Nothing is to be stored
+// or erased then, and not starting this executable for that saves a push several milliseconds.
+func onlyGet(to address.Address) string {
+	key := "credential." + forge.Origin(to) + ".helper="
+	return shell.Quote(key) + " " + shell.Quote(key+`!f() { test "$1" != get || exec `+nameCredential+` get; }; f`)
 }
 
 func readAttributes(in io.Reader) (raw []byte, fields map[string]string) {

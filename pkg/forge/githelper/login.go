@@ -2,7 +2,6 @@ package githelper
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -13,16 +12,12 @@ import (
 
 // otherLogin names the logins that git would use for a URL in place of the granted account's, or returns "".
 // No setting makes every release of curl prefer our helper to them, so such a push is stopped.
-func (h helper) otherLogin(ctx context.Context, q forge.Question, url string) (string, error) {
-	tokens, err := h.client.Offline.GrantedTokens(ctx, q)
-	var sources []string
-	if err == nil && len(tokens) > 0 {
-		sources, err = logins.Find(ctx, h.callingGit().program, url, tokens)
+func (h helper) otherLogin(ctx context.Context, url string, tokens []string) (string, error) {
+	if len(tokens) == 0 {
+		return "", nil
 	}
-	if err != nil {
-		return "", fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
-	}
-	return strings.Join(sources, " or "), nil
+	sources, err := logins.Find(ctx, h.callingGit().program, url, tokens)
+	return strings.Join(sources, " or "), err
 }
 
 // OtherLogins returns, by account, the logins that git would use in place of a

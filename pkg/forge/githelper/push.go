@@ -1,6 +1,7 @@
 package githelper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ const heldStatus = "held for the user by dsh-safe-workbench"
 // gitInput is what git sends to this helper.
 var gitInput = sync.OnceValue(quietStdin)
 
-// A push is one whose destination is allowed. Each transport takes it through judge and finish.
+// A push is one whose destination is allowed. Each transport takes it through begin, judge and finish.
 type push struct {
 	helper
 	question forge.Question
@@ -29,11 +30,16 @@ type push struct {
 	entry  int64
 }
 
+func cannotCheck(cause error) error {
+	return fmt.Errorf("the push cannot be checked, so it is denied: %w", cause)
+}
+
 // checkPush judges the destination, before anything connects to it. Its error is the denial.
 func (h helper) checkPush(ctx context.Context, q forge.Question) (*push, error) {
 	clearance, err := h.client.CheckPush(ctx, q)
-	if err != nil {
-		return nil, fmt.Errorf("the push cannot be checked, so it is denied: %w", err)
+	// The search for secrets needs the stored tokens.
+	if err := cmp.Or(err, h.client.Offline.CanMask()); err != nil {
+		return nil, cannotCheck(err)
 	}
 	if !clearance.Allowed {
 		return nil, errors.New(clearance.Reason)
@@ -41,20 +47,24 @@ func (h helper) checkPush(ctx context.Context, q forge.Question) (*push, error) 
 	return &push{helper: h, question: q, rules: clearance.Rules, local: gitrepo.Objects{Git: h.callingGit().program, Env: os.Environ()}}, nil
 }
 
-// judge reports whether the updates may be sent. If not, it has printed why.
-func (p *push) judge(ctx context.Context, updates []pushrules.Update, refs map[string]string, remote pushrules.Remote) bool {
-	if len(updates) == 0 {
-		return true
-	}
+// begin takes the refs that the remote has listed.
+func (p *push) begin(refs map[string]string, remote pushrules.Remote) {
 	p.judged = &pushrules.Push{
-		Updates: updates, Refs: refs, Remote: remote, Local: p.local, Tokens: p.client.Offline.TokenForms(),
+		Refs: refs, Remote: remote, Local: p.local, Tokens: p.client.Offline.TokenForms(),
 		PushedByAgents: func(ctx context.Context, u pushrules.Update, commits []string) (bool, error) {
 			return p.client.PushedByAgents(ctx, forge.Discard{Question: p.question, Update: u, Commits: commits})
 		},
 	}
+}
+
+// judge reports whether the updates may be sent. If not, it has printed why.
+func (p *push) judge(ctx context.Context, updates []pushrules.Update) bool {
+	if p.judged.Updates = updates; len(updates) == 0 {
+		return true
+	}
 	passage, err := p.client.SubmitPush(ctx, forge.JudgedPush{Question: p.question, Verdict: p.judged.Judge(ctx, p.rules)})
 	if err != nil {
-		passage.Held = fmt.Sprint("the push cannot be checked, so it is denied: ", err)
+		passage.Held = cannotCheck(err).Error()
 	}
 	if p.entry = passage.Entry; passage.Held != "" {
 		fmt.Fprintln(os.Stderr, "dsh-safe-workbench:", passage.Held)

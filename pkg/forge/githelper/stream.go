@@ -2,10 +2,8 @@ package githelper
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -28,20 +26,21 @@ func (p *push) overStream(ctx context.Context, dial dialer) error {
 	if _, refused := errors.AsType[*pktline.ErrorLine](err); refused || errors.Is(err, io.ErrUnexpectedEOF) {
 		return server.Close() // git has been sent the same bytes, and says why
 	} else if err != nil {
-		return fmt.Errorf("the remote's refs cannot be read, so the push is denied: %w", err)
+		return cannotCheck(err)
 	}
 	request, err := gitwire.ReadRequest(gitInput())
 	if err != nil {
-		if len(request.Raw) == 0 {
-			err = nil // git has given up, as when a pre-push hook fails
+		if closeErr := hangUp(server); len(request.Raw) == 0 {
+			return closeErr // git has given up, as when a pre-push hook fails
 		}
-		return cmp.Or(err, hangUp(server))
+		return cannotCheck(err)
 	}
 	// Git hides from ssh which repository it was told to use.
 	if dir := caller().gitDir(); dir != "" {
 		p.local.Env = append(p.local.Env, "GIT_DIR="+dir)
 	}
-	if !p.judge(ctx, request.Updates, advertisement.Refs, streamRemote{dial}) {
+	p.begin(advertisement.Refs, streamRemote{dial})
+	if !p.judge(ctx, request.Updates) {
 		_ = hangUp(server) // the hold is what git must report
 		return refuse(request)
 	}

@@ -2,6 +2,7 @@ package githelper
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -41,6 +42,11 @@ func (h helper) transport(ctx context.Context, args []string) error {
 	path := "PATH=" + execPath + string(filepath.ListSeparator) + os.Getenv("PATH")
 	// Coming last again, our settings also drop a helper given with "git -c", which would save our token.
 	settings := os.Getenv(envParameters) + " " + include(h.client.Offline.GitConfigPath())
+	q := question(address.Parse(url))
+	tokens, tokensErr := h.client.Offline.GrantedTokens(ctx, q) // a fetch goes on without them
+	if len(tokens) > 0 {
+		settings += " " + onlyGet(q.Address)
+	}
 	t := httpTransport{filepath.Join(execPath, h.name), args, append(os.Environ(), path), settings}
 	server, err := t.start(ctx, "", "")
 	if err != nil {
@@ -48,9 +54,8 @@ func (h helper) transport(ctx context.Context, args []string) error {
 	}
 	c := conversation{requests: bufio.NewReader(gitInput()), server: server, replies: bufio.NewReader(server)}
 	err = c.run(ctx, t, func() (_ *push, err error) {
-		q := question(address.Parse(url))
-		if q.OtherLogin, err = h.otherLogin(ctx, q, url); err != nil {
-			return nil, err
+		if q.OtherLogin, err = h.otherLogin(ctx, url, tokens); err != nil || tokensErr != nil {
+			return nil, cannotCheck(cmp.Or(tokensErr, err))
 		}
 		return h.checkPush(ctx, q)
 	})

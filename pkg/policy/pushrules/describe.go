@@ -29,13 +29,14 @@ func (p *Push) describe(ctx context.Context, verdict *Verdict) {
 	estimates, _ := p.estimates(ctx)
 	for i := range min(len(verdict.Changes), describedRefs) {
 		change := &verdict.Changes[i]
-		incoming := newIDs([]Update{change.Update})
-		if p.has(change.Old) {
-			change.Discards = p.commits(ctx, gitrepo.Range{From: []string{change.Old}, Not: incoming})
+		if change.Old != "" && strings.HasPrefix(change.Ref, tagPrefix) {
+			continue // what is lost is the tag, not its commits
 		}
+		incoming := newIDs([]Update{change.Update})
 		onRemote := append(p.knownTips(), flatten(estimates)...)
 		if p.has(change.Old) {
 			onRemote = []string{change.Old}
+			change.Discards = p.commits(ctx, gitrepo.Range{From: onRemote, Not: incoming})
 		}
 		change.Adds = p.commits(ctx, gitrepo.Range{From: incoming, Not: onRemote})
 	}
@@ -107,14 +108,10 @@ func (v Verdict) Reasons() (reasons []string) {
 	for _, change := range v.Changes {
 		deleted[change.Ref] = change.New == ""
 	}
-	secrets := 0
 	for _, violation := range v.Violations {
 		reasons = append(reasons, violation.reason(deleted[violation.Ref]))
-		if violation.Rule == Secret {
-			secrets++
-		}
 	}
-	if secrets == MaxSecrets {
+	if v.MoreSecrets {
 		reasons = append(reasons, "The search for secrets stopped there, so there may be more.")
 	}
 	return reasons

@@ -33,10 +33,11 @@ type Push struct {
 	// of an update, and were the first to push all of the commits.
 	PushedByAgents func(ctx context.Context, u Update, commits []string) (bool, error)
 
-	objects       map[string]gitrepo.Object // those of the old and new ids that are here
+	objects       map[string]gitrepo.Object // see Resolve
 	lastFetched   map[string][]string       // see estimates
 	defaultBranch *string
 	scanner       *secrets.Scanner
+	searched      []string // the newest commits that the search for secrets has met, if it met all
 }
 
 // Judge applies the rules, unless they are off. What it cannot find out is a violation too.
@@ -60,21 +61,40 @@ func (p *Push) Judge(ctx context.Context, rules Rules) Verdict {
 	}
 	p.scanner = secrets.NewScanner(p.Tokens)
 	note(p.judgeRefs(ctx, rules))
-	note(p.findSecrets(ctx))
+	found, err := p.findSecrets(ctx)
+	note(found, err)
+	verdict.MoreSecrets = len(found) == maxSecrets
 	if len(verdict.Violations) > 0 {
 		p.describe(ctx, &verdict)
 	}
 	return verdict
 }
 
-func (p *Push) lookUpObjects(ctx context.Context) (err error) {
-	names := slices.Compact(slices.Sorted(maps.Values(p.Refs)))
-	for _, update := range p.Updates {
-		if update.New != "" {
-			names = append(names, update.New)
-		}
+// Resolve looks up revisions in the local repository. It also looks up the remote's
+// tips, in the same run of git, and asks for nothing twice. What is missing is empty in the map.
+func (p *Push) Resolve(ctx context.Context, names []string) (map[string]gitrepo.Object, error) {
+	if p.objects == nil {
+		p.objects = map[string]gitrepo.Object{}
 	}
-	if p.objects, err = p.Local.Resolve(ctx, names); err != nil {
+	names = slices.DeleteFunc(slices.AppendSeq(slices.Clone(names), maps.Values(p.Refs)), func(name string) bool {
+		_, asked := p.objects[name]
+		return asked || name == ""
+	})
+	if len(names) == 0 {
+		return p.objects, nil
+	}
+	found, err := p.Local.Resolve(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		p.objects[name], p.objects[found[name].ID] = found[name], found[name]
+	}
+	return p.objects, nil
+}
+
+func (p *Push) lookUpObjects(ctx context.Context) error {
+	if _, err := p.Resolve(ctx, newIDs(p.Updates)); err != nil {
 		return err
 	}
 	for _, update := range p.Updates {
@@ -128,8 +148,8 @@ func newIDs(updates []Update) (ids []string) {
 	return ids
 }
 
-// MaxRemembered bounds the commits that are remembered of one push, and so those that an agent may discard.
-const MaxRemembered = 2000
+// maxRemembered bounds the commits that are remembered of one push, and so those that an agent may discard.
+const maxRemembered = 2000
 
 // NewCommits returns the newest of the commits that the given updates of a judged push have brought to the remote.
 func (p *Push) NewCommits(ctx context.Context, made []Update) ([]string, error) {
@@ -137,5 +157,8 @@ func (p *Push) NewCommits(ctx context.Context, made []Update) ([]string, error) 
 	if err != nil || len(newIDs(made)) == 0 {
 		return nil, err
 	}
-	return p.Local.Commits(ctx, gitrepo.Range{From: newIDs(made), Not: append(p.knownTips(), flatten(estimates)...)}, MaxRemembered)
+	if p.searched != nil && len(estimates) == 0 && len(newIDs(made)) == len(newIDs(p.Updates)) {
+		return p.searched, nil // which spares an ordinary push a run of git
+	}
+	return p.Local.Commits(ctx, gitrepo.Range{From: newIDs(made), Not: append(p.knownTips(), flatten(estimates)...)}, maxRemembered)
 }

@@ -110,6 +110,8 @@ type Change struct {
 type Verdict struct {
 	Changes    []Change    `json:"refs"`
 	Violations []Violation `json:"violations,omitempty"`
+	// MoreSecrets is set if the search for secrets stopped at its limit.
+	MoreSecrets bool `json:"moreSecrets,omitempty"`
 }
 
 // Updates returns the ref updates alone.

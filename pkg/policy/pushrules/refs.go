@@ -103,8 +103,8 @@ func (p *Push) discardsOnlyOwn(ctx context.Context, u Update, losing map[string]
 		}
 	}
 	slices.Sort(kept)
-	lost, err := p.Local.Commits(ctx, gitrepo.Range{From: []string{u.Old}, Not: slices.Compact(kept)}, MaxRemembered+1)
-	if err != nil || len(lost) > MaxRemembered {
+	lost, err := p.Local.Commits(ctx, gitrepo.Range{From: []string{u.Old}, Not: slices.Compact(kept)}, maxRemembered+1)
+	if err != nil || len(lost) > maxRemembered {
 		return false, err
 	}
 	return p.PushedByAgents(ctx, u, lost)

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxSecrets is the number of findings at which the search stops.
-	MaxSecrets = 20
+	// maxSecrets is the number of findings at which the search stops.
+	maxSecrets = 20
 	// maxAsked keeps the question to the remote, and its answer, within a pipe's buffer.
 	maxAsked = 256
 )
@@ -49,7 +49,11 @@ func (p *Push) findSecrets(ctx context.Context) ([]Violation, error) {
 
 func (p *Push) search(ctx context.Context, lacking gitrepo.Range) (found []Violation, err error) {
 	var inherited inheritedSecrets
+	var commits []string
 	visit := func(content gitrepo.Content, text io.Reader) error {
+		if content.ID == content.Commit && len(commits) < maxRemembered {
+			commits = append(commits, content.ID)
+		}
 		return p.scanner.Scan(text, func(match secrets.Match) error {
 			if old, err := inherited.has(ctx, p, content, match); old || err != nil {
 				return err
@@ -61,7 +65,7 @@ func (p *Push) search(ctx context.Context, lacking gitrepo.Range) (found []Viola
 			if !slices.Contains(found, violation) {
 				found = append(found, violation)
 			}
-			if len(found) == MaxSecrets {
+			if len(found) == maxSecrets {
 				return errEnough
 			}
 			return nil
@@ -72,7 +76,9 @@ func (p *Push) search(ctx context.Context, lacking gitrepo.Range) (found []Viola
 		err = p.Local.Read(ctx, p.Local.Tagged(ctx, lacking), visit)
 	}
 	if errors.Is(err, errEnough) {
-		err = nil
+		return found, nil
+	} else if err == nil {
+		p.searched = commits
 	}
 	return found, err
 }
