@@ -235,7 +235,9 @@ func TestSSHThatTheCommandNamesByItsPathIsDenied(t *testing.T) {
 	t.Parallel()
 	u := grantedRepo(t)
 	s := newAgentShell(u, nil)
-	for _, prefix := range []string{"GIT_SSH_COMMAND='/usr/bin/ssh -i key' git", "git -c core.sshCommand=/usr/bin/ssh"} {
+	for _, prefix := range []string{
+		"GIT_SSH_COMMAND='/usr/bin/ssh -i key' git", "git -c core.sshCommand=/usr/bin/ssh", "d=/usr/bin; GIT_SSH=$d/ssh git",
+	} {
 		testrig.Contains(t, s.check(prefix+" push forge.test:a.git", ""), "through /usr/bin/ssh cannot be checked", "plain ssh")
 		if denial := s.check(prefix+" push https://forge.test/a.git", "") + s.check(prefix+" fetch forge.test:a.git", ""); denial != "" {
 			t.Error(denial)
@@ -254,4 +256,8 @@ func TestSSHOfANestedRepositoryIsCovered(t *testing.T) {
 	m.passes("c one; c two; git push -q origin trunk; git clone -q " + m.url + " " + nested)
 	m.Shell("git -C " + nested + ` config core.sshCommand "$(dirname $(command -v ssh))/$(git config core.sshCommand)"`)
 	m.held("git -C "+nested+" push -f origin trunk~:trunk", "rewind the protected branch trunk")
+
+	// The wrapper must find that repository's command from elsewhere too.
+	m.Shell("git config --global --unset core.sshCommand")
+	m.passes("git --git-dir=" + nested + "/.git push -q origin trunk:side")
 }

@@ -83,13 +83,15 @@ func (f Forge) checkSSH(ctx context.Context, call *guard.Call, to policy.Destina
 	if !githelper.BypassesHelpers(to.SSH) {
 		return nil
 	}
-	if !strings.Contains(call.Command.Text, to.SSH) {
+	// A program from the user's own environment or configuration can be covered, but not one that the command sets.
+	if text := strings.ToLower(call.Command.Text); !strings.Contains(text, "git_ssh") && !strings.Contains(text, "sshcommand") {
 		return f.Git.CoverSSH(ctx, to.Dir)
 	}
 	if p, err := f.Service.Policy(ctx, call.Session.Workspace); err != nil || p.Rules.Off {
 		return err
 	}
-	return fmt.Errorf("a push through %s cannot be checked, so it is denied: name the program as plain ssh, with the same options", to.SSH)
+	return fmt.Errorf("a push through %s cannot be checked, so it is denied: name the program as plain ssh, with the same options",
+		strings.ReplaceAll(to.SSH, shell.Unknown, "…"))
 }
 
 // prepareHelpers makes sure that the check inside git can work for the call.

@@ -34,19 +34,22 @@ var caller = sync.OnceValue(func() process {
 	return process{}
 })
 
-// gitDir returns the repository that a git was told to use, or "" if it found its own.
-func (p process) gitDir() string {
-	if len(p.args) == 0 {
-		return ""
+// withGitDir adds to an environment the repository that a git was told to use, which it hides from ssh.
+func (p process) withGitDir(env []string) []string {
+	if len(p.args) == 0 || lookup(env, "GIT_DIR") != "" {
+		return env
 	}
 	dir, given := argv.ParseLeading(p.args[1:], "-C -c --git-dir --work-tree --namespace --config-env").Value("--git-dir")
 	if !given {
 		dir = lookup(p.env, "GIT_DIR")
 	}
-	if _, err := os.Stat(dir); err != nil && dir != "" && !filepath.IsAbs(dir) {
-		return filepath.Join(lookup(p.env, "PWD"), dir) // git has since moved to the top of its working tree
+	if dir == "" {
+		return env
 	}
-	return dir
+	if _, err := os.Stat(dir); err != nil && !filepath.IsAbs(dir) {
+		dir = filepath.Join(lookup(p.env, "PWD"), dir) // git has since moved to the top of its working tree
+	}
+	return append(env, "GIT_DIR="+dir)
 }
 
 func splitAtNUL(block []byte) []string {

@@ -132,6 +132,8 @@ func findElsewhere(name string) (string, error) {
 
 // configValue returns a setting of the git that started us, or "".
 func configValue(ctx context.Context, key string) string {
-	value, _ := exec.CommandContext(ctx, "git", "config", "--get", key).Output()
+	cmd := exec.CommandContext(ctx, "git", "config", "--get", key)
+	cmd.Env = caller().withGitDir(os.Environ())
+	value, _ := cmd.Output()
 	return strings.TrimSpace(string(value))
 }

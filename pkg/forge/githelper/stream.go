@@ -35,10 +35,7 @@ func (p *push) overStream(ctx context.Context, dial dialer) error {
 		}
 		return cannotCheck(err)
 	}
-	// Git hides from ssh which repository it was told to use.
-	if dir := caller().gitDir(); dir != "" {
-		p.local.Env = append(p.local.Env, "GIT_DIR="+dir)
-	}
+	p.local.Env = caller().withGitDir(p.local.Env)
 	p.begin(advertisement.Refs, streamRemote{dial})
 	if !p.judge(ctx, request.Updates) {
 		_ = hangUp(server) // the hold is what git must report

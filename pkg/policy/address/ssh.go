@@ -66,7 +66,7 @@ type aliasAnswer struct {
 
 // An SSHCommand is what a git command adds to ssh's own configuration.
 type SSHCommand struct {
-	Program string // from GIT_SSH_COMMAND or core.sshCommand, if either is set
+	Program string // from GIT_SSH_COMMAND, core.sshCommand or GIT_SSH, if one is set
 	Options []string
 	Dir     string
 }

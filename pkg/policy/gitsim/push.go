@@ -143,6 +143,7 @@ func (g *invocation) subtree(args []string) shell.Status {
 func (g *invocation) found(action Action, c config, urls ...string) {
 	ssh := address.SSHCommand{Dir: g.repo.workDir(g.dir)}
 	command, _ := g.p.Getenv("GIT_SSH_COMMAND")
+	ssh.Program, _ = g.p.Getenv("GIT_SSH")
 	if words := g.p.Split(cmp.Or(command, c.get("core.sshcommand"))); len(words) > 0 {
 		ssh.Program, ssh.Options = words[0], words[1:]
 	}
