@@ -127,7 +127,7 @@ func heldPushIsAllowed(t *testing.T, server *gitea.Server) {
 		testrig.Contains(t, turn.Results[i], want...)
 	}
 	requests := agent.Model.Requests()
-	if told := string(requests[len(requests)-1].Body); strings.Count(told, "has allowed the held push") != 1 || server.HasBranch("held", "leak") {
+	if told := requests[len(requests)-1].Body; strings.Count(told, "has allowed the held push") != 1 || server.HasBranch("held", "leak") {
 		t.Errorf("the model must be told once, and the token must stay here: %q", turn.Results)
 	}
 }

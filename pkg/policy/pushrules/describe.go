@@ -24,8 +24,9 @@ func (p *Push) describe(ctx context.Context, verdict *Verdict) {
 		breaksRule[violation.Ref] = true
 		verdict.Violations[i].File = p.printable(violation.File)
 	}
+	// The refs that break a rule come first.
 	first := slices.DeleteFunc(slices.Clone(verdict.Changes), func(c Change) bool { return !breaksRule[c.Ref] })
-	verdict.Changes = append(first, slices.DeleteFunc(verdict.Changes, func(c Change) bool { return breaksRule[c.Ref] })...)
+	verdict.Changes = slices.Concat(first, slices.DeleteFunc(verdict.Changes, func(c Change) bool { return breaksRule[c.Ref] }))
 	estimates, _ := p.estimates(ctx)
 	for i := range min(len(verdict.Changes), describedRefs) {
 		change := &verdict.Changes[i]
@@ -79,7 +80,7 @@ func (u Update) String() string {
 
 // Lines describes a change: the update, and then its commits, indented.
 func (c Change) Lines() []string {
-	lines := []string{c.Update.String()}
+	lines := []string{c.String()}
 	if c.Refused {
 		lines[0] += ", refused by the remote"
 	}
