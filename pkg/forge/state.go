@@ -146,12 +146,12 @@ func (s *Service) change(ctx context.Context, edit func(*state, *vault) (Entry, 
 		if err != nil {
 			return err
 		}
-		before, tiesBefore := slices.Clone(st.Accounts), st.deadlocks()
+		before, tiesBefore := slices.Clone(st.Accounts), st.blockingTies()
 		entry, err := edit(st, tokens)
 		if err != nil {
 			return err
 		}
-		if err := st.refuseNewDeadlock(tiesBefore); err != nil {
+		if err := st.refuseNewTie(tiesBefore); err != nil {
 			return err
 		}
 		if err := s.save(before, st, tokens); err != nil {

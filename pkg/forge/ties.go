@@ -38,27 +38,27 @@ func tiesAmong(granted []Account) (ties []Tie) {
 	return ties
 }
 
-// A deadlock is a tie in a project that no URL can settle.
-type deadlock struct {
+// A blockingTie is a tie in a project that no URL can settle.
+type blockingTie struct {
 	project string
 	Tie
 }
 
-func (st *state) deadlocks() (all []deadlock) {
+func (st *state) blockingTies() (all []blockingTie) {
 	for _, project := range st.Projects {
 		granted, _ := st.grantedAccounts(&project) // a grant with no account is reported where it is used
 		for _, tie := range tiesAmong(granted) {
 			if !tie.ByUser {
-				all = append(all, deadlock{project.Path, tie})
+				all = append(all, blockingTie{project.Path, tie})
 			}
 		}
 	}
 	return all
 }
 
-// refuseNewDeadlock lets those stand that an earlier release stored, so that they can be mended one at a time.
-func (st *state) refuseNewDeadlock(before []deadlock) error {
-	for _, d := range st.deadlocks() {
+// refuseNewTie lets those stand that an earlier release stored, so that they can be mended one at a time.
+func (st *state) refuseNewTie(before []blockingTie) error {
+	for _, d := range st.blockingTies() {
 		if !slices.Contains(before, d) {
 			return &TieError{d.project, d.Tie}
 		}
