@@ -201,3 +201,37 @@ func TestATornFileIsMendedByTheNextProcessUnlessSomeoneHasChangedIt(t *testing.T
 		t.Errorf("%d cuts fell on a write", torn)
 	}
 }
+
+// From coreutils 9.2, cp sets the mode and copies an ACL that the source has,
+// but no longer removes one that only the destination has.
+const newerCopy = `#!/bin/sh
+[ "$1" != --version ] || exec echo 'cp (GNU coreutils) 9.4'
+chmod --reference="$3" "$4" || exit
+acl=$(getfattr -n system.posix_acl_access -e hex "$3" | sed -n 's/^system.*=//p')
+[ -z "$acl" ] || setfattr -n system.posix_acl_access -v "$acl" "$4"
+`
+
+func TestAnEditInheritsNoACLWithANewerCp(t *testing.T) {
+	t.Parallel()
+	for name, programs := range map[string]map[string]string{
+		"with setfacl": {"cp": newerCopy},
+		"without":      {"cp": newerCopy, "setfacl": "#!/bin/sh\nexit 127\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bin := t.TempDir()
+			for program, script := range programs {
+				testrig.Check(t, os.WriteFile(bin+"/"+program, []byte(script), 0o755))
+			}
+			h := builtinHost(t, sshd.Options{Directives: []string{forCommands(`PATH=` + bin + `:$PATH sh -c "$SSH_ORIGINAL_COMMAND"`)}})
+			h.put("shared/plain", "old")
+			h.put("shared/granted", "old")
+			h.sh("chmod 640 shared/*; setfacl -m u:1234:r shared/granted; setfacl -d -m u:4321:rw shared")
+			for _, file := range []string{"shared/plain", "shared/granted"} {
+				want := h.accessTo(file)
+				if why := h.renews(file); h.accessTo(file) != want || (why == "") != (programs["setfacl"] == "") {
+					t.Errorf("%s (%s) went from\n%s\nto\n%s", file, why, want, h.accessTo(file))
+				}
+			}
+		})
+	}
+}
