@@ -38,7 +38,7 @@ func (e Edit) apply(data []byte, charset charset) ([]byte, Edited, error) {
 	done := 0
 	var replaced bytes.Buffer
 	for start := range matches(text, e.Old) {
-		file.keep(len(source.take(start - done)))
+		file.keep(source.take(start - done))
 		from := source.rest
 		replaced.Reset()
 		source.replace(&replaced, oldLines, newLines)
@@ -50,11 +50,15 @@ func (e Edit) apply(data []byte, charset charset) ([]byte, Edited, error) {
 	if len(file.out)+len(file.rest) > MaxFileSize {
 		return nil, Edited{}, ErrTooLarge
 	}
+	result, err := file.finish(source.rest)
+	if err != nil {
+		return nil, Edited{}, err
+	}
 	edited := Edited{Replacements: count, Hunks: e.hunks(text)}
 	if !isASCII(e.New) {
 		edited.Encoding = charset.name
 	}
-	return append(file.out, file.rest...), edited, nil
+	return result, edited, nil
 }
 
 func (e Edit) fill(hasMark bool) ([]byte, Edited, error) {

@@ -125,3 +125,30 @@ func TestPagerIgnoresHowTheTextIsCut(t *testing.T) {
 		}
 	}
 }
+
+// TestALegacyEditGivesTheTextAskedForOrIsRefused has lone first bytes, which
+// would join what is put after them, and Big5's codes for two characters.
+func TestALegacyEditGivesTheTextAskedForOrIsRefused(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 3))
+	for _, name := range []string{"gb18030", "big5", "shift_jis", "euc-kr", "windows-1252"} {
+		legacy, _ := legacyCharset(name)
+		han, _ := legacy.legacy.NewEncoder().String("中")
+		made := 0
+		for range 5000 {
+			file := "a" + randomText(r, []string{"a", "1", " ", "\n", han, "\xe0", "\x88\x62"}, 12)
+			text := []rune(legacy.decode(file))
+			start := r.IntN(len(text))
+			edit := Edit{string(text[start:min(len(text), start+1+r.IntN(3))]), randomText(r, []string{"b", " ", legacy.decode(han)}, 3), true}
+			got, _, err := edit.apply([]byte(file), legacy)
+			if errors.Is(err, errWouldGarble) {
+				continue
+			}
+			if made++; err != nil || legacy.decode(string(got)) != strings.ReplaceAll(string(text), edit.Old, edit.New) {
+				t.Fatalf("%s: %#v on %q: got %q, %v", name, edit, file, got, err)
+			}
+		}
+		if made < 4000 {
+			t.Errorf("%s: only %d edits were made", name, made)
+		}
+	}
+}
