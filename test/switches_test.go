@@ -20,7 +20,7 @@ import (
 	"dsh-safe-workbench/internal/testrig/model"
 )
 
-const kbAdvice, forgeAdvice, remoteAdvice = "Call kb_search", "HTTPS credentials", "read_remote"
+const kbAdvice, forgeAdvice, remoteAdvice = "Call kb_search", "HTTPS credentials", "files on SSH hosts"
 
 // prefixOf returns what a provider caches of a request: its tools and its system prompt.
 func prefixOf(t *testing.T, request model.Request) string {
@@ -68,6 +68,9 @@ func TestTheModelHearsOnlyOfWhatIsSetUp(t *testing.T) {
 	t.Logf("a request grows by %d bytes when fresh, and by %d when all is set up", len(fresh)-len(bare), len(full)-len(bare))
 	if added := len(fresh) - len(bare); added > 2900 {
 		t.Errorf("a fresh install adds %d bytes to every request", added)
+	}
+	if added := len(full) - len(bare); added > 4500 {
+		t.Errorf("with all set up, %d bytes are added to every request", added)
 	}
 }
 

@@ -11,10 +11,8 @@ import (
 	"dsh-safe-workbench/pkg/tools"
 )
 
-const remotePrompt = "For files on other machines use read_remote, search_remote, write_remote and edit_remote, with paths such as " +
-	"alias:/etc/app.conf or alias:~/notes.md, where alias is what follows ssh; an empty path gets you the list of aliases. " +
-	"read_remote also lists a directory, and reads the end of a log with a negative offset. They need no quoting, and the user can " +
-	"review and undo their changes, so do not list, search, read or change such files through ssh in a shell."
+const remotePrompt = "For files on SSH hosts use the *_remote tools, not ssh in a shell: the user can undo their changes. " +
+	"Paths are alias:/abs or alias:~/rel (user@host works too); an empty path lists the aliases."
 
 // Remote holds the services of the remote feature.
 type Remote struct {

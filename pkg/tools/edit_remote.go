@@ -7,10 +7,10 @@ import (
 )
 
 type editRemoteArgs struct {
-	Path string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path."`
-	Old  string `json:"old_string" jsonschema_description:"The exact text to replace, without line numbers. Empty only to fill an empty file."`
-	New  string `json:"new_string" jsonschema_description:"The text to put in its place; empty to delete it."`
-	All  bool   `json:"replace_all,omitempty" jsonschema_description:"Replace every match. Otherwise old_string must occur exactly once."`
+	Path string `json:"file_path" jsonschema_description:"alias:/path"`
+	Old  string `json:"old_string" jsonschema_description:"Exact text; must be unique unless replace_all."`
+	New  string `json:"new_string"`
+	All  bool   `json:"replace_all,omitempty"`
 }
 
 type editRemoteValue struct {
@@ -22,11 +22,10 @@ type editRemoteValue struct {
 // EditRemote returns the tool that replaces text in a file on another host.
 func EditRemote(hosts *remotefs.Pool, journal func(Caller) remotefs.Journal) *Tool {
 	spec := Spec{
-		Name: "edit_remote",
-		Description: "Replace literal text in a file on an SSH host. Read it with read_remote first. " +
-			"Its encoding, line endings, permissions, owner and links are kept.",
-		Effect: Write,
-		Card:   dshDiffCard("Edit $file_path", "$file_path", remotefs.Hunk{Old: "$old_string", New: "$new_string"}),
+		Name:        "edit_remote",
+		Description: "Replace text in a file on an SSH host; read_remote it first. Keeps encoding and permissions.",
+		Effect:      Write,
+		Card:        dshDiffCard("Edit $file_path", "$file_path", remotefs.Hunk{Old: "$old_string", New: "$new_string"}),
 	}
 	return New(spec, func(ctx context.Context, caller Caller, args editRemoteArgs) (reply Reply[editRemoteValue], _ error) {
 		edit := remotefs.Edit{Old: args.Old, New: args.New, All: args.All}

@@ -15,9 +15,9 @@ import (
 )
 
 type readRemoteArgs struct {
-	Path   string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path, where alias is what follows ssh; user@host works too."`
-	Offset *int   `json:"offset,omitempty" jsonschema_description:"First line to return, from 1. A negative one counts from the end: -100 gives the last 100 lines."`
-	Limit  *int   `json:"limit,omitempty" jsonschema_description:"Most lines to return; 2000 by default and at most."`
+	Path   string `json:"file_path" jsonschema_description:"alias:/path"`
+	Offset *int   `json:"offset,omitempty" jsonschema_description:"First line; -100 gives the last 100."`
+	Limit  *int   `json:"limit,omitempty" jsonschema_description:"Lines, up to 2000."`
 }
 
 type readRemoteValue struct {
@@ -40,11 +40,10 @@ type listedEntry struct {
 // ReadRemote returns the tool that pages through a text file or a directory on another host.
 func ReadRemote(hosts *remotefs.Pool) *Tool {
 	spec := Spec{
-		Name: "read_remote",
-		Description: "Read a text file on an SSH host as numbered lines, or list a directory with sizes in bytes and times. " +
-			"Use this instead of running ssh with cat, tail, sed or ls.",
-		Effect: Read,
-		Card:   dshReadingCard(),
+		Name:        "read_remote",
+		Description: "Read a text file, or list a directory, on an SSH host.",
+		Effect:      Read,
+		Card:        dshReadingCard(),
 	}
 	return New(spec, func(ctx context.Context, caller Caller, args readRemoteArgs) (reply Reply[readRemoteValue], _ error) {
 		window := remotefs.Window{

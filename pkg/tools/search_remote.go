@@ -7,9 +7,9 @@ import (
 )
 
 type searchRemoteArgs struct {
-	Path    string `json:"path" jsonschema_description:"The directory or file to search: alias:/absolute/path or alias:~/path."`
-	Pattern string `json:"pattern,omitempty" jsonschema_description:"Regular expression for the lines to find (RE2 syntax; (?i) ignores case). Leave it out to find files."`
-	Glob    string `json:"glob,omitempty" jsonschema_description:"Which files, such as *.conf, *.{yml,yaml} or sites/**/*.conf. With no slash it matches the name at any depth."`
+	Path    string `json:"path" jsonschema_description:"alias:/dir or file"`
+	Pattern string `json:"pattern,omitempty" jsonschema_description:"RE2 regex; omit to find files."`
+	Glob    string `json:"glob,omitempty" jsonschema_description:"Such as *.conf (any depth) or a/**/*.yml"`
 }
 
 type searchRemoteValue struct {
@@ -28,12 +28,10 @@ type matchedLine struct {
 // SearchRemote returns the tool that finds files and lines on another host.
 func SearchRemote(hosts *remotefs.Pool) *Tool {
 	spec := Spec{
-		Name: "search_remote",
-		Description: "Find files by glob, or lines by pattern, on an SSH host. Returns the first 250 lines, grouped by file, or 100 paths. " +
-			"Hidden files are searched; symbolic links, binary files and VCS directories are not. " +
-			"Use this instead of running ssh with grep or find.",
-		Effect: Read,
-		Card:   dshSearchingCard(),
+		Name:        "search_remote",
+		Description: "Grep or find files on an SSH host. Skips symlinks and binaries.",
+		Effect:      Read,
+		Card:        dshSearchingCard(),
 	}
 	return New(spec, func(ctx context.Context, _ Caller, args searchRemoteArgs) (reply Reply[searchRemoteValue], _ error) {
 		if err := dshCheckPath("path", args.Path); err != nil {

@@ -7,8 +7,8 @@ import (
 )
 
 type writeRemoteArgs struct {
-	Path    string `json:"file_path" jsonschema_description:"alias:/absolute/path or alias:~/path of a file that does not exist yet, or is empty."`
-	Content string `json:"content" jsonschema_description:"The whole text of the file."`
+	Path    string `json:"file_path" jsonschema_description:"alias:/path"`
+	Content string `json:"content"`
 }
 
 type writeRemoteValue struct {
@@ -20,11 +20,10 @@ type writeRemoteValue struct {
 // WriteRemote returns the tool that creates a file on another host.
 func WriteRemote(hosts *remotefs.Pool, journal func(Caller) remotefs.Journal) *Tool {
 	spec := Spec{
-		Name: "write_remote",
-		Description: "Create a UTF-8 text file on an SSH host, with any missing directories, or fill an empty one. " +
-			"It never overwrites: to change an existing file, use edit_remote.",
-		Effect: Write,
-		Card:   dshDiffCard("Write $file_path", "$file_path", remotefs.Hunk{New: "$content"}),
+		Name:        "write_remote",
+		Description: "Create a file and its directories on an SSH host, or fill an empty file. Never overwrites.",
+		Effect:      Write,
+		Card:        dshDiffCard("Write $file_path", "$file_path", remotefs.Hunk{New: "$content"}),
 	}
 	return New(spec, func(ctx context.Context, caller Caller, args writeRemoteArgs) (reply Reply[writeRemoteValue], _ error) {
 		if err := dshCheckPath("file_path", args.Path); err != nil {
