@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 
-
 	"dsh-safe-workbench/internal/guard"
 	"dsh-safe-workbench/internal/settings"
 	"dsh-safe-workbench/internal/store"
