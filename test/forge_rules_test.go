@@ -309,6 +309,18 @@ func TestOwnCommitsBelongToTheProject(t *testing.T) {
 	m.held("git push origin :mine", "did not push", "Add base")
 }
 
+func TestCopyingABranchElsewhereDoesNotMakeItTheAgents(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t, transports["git"])
+	m.colleague("c one; git checkout -qb feat; c theirs; git push -q --all")
+	m.Shell("git init -q --bare -b trunk ~/fork.git; git remote add fork " + strings.Replace(m.url, "remote.git", "fork.git", 1))
+	m.passes("git fetch -q origin; git checkout -q feat; git push -q fork feat; git commit -q --amend -m Mine; git push -qf fork feat")
+	m.held("git push -f origin feat", "did not push", "Add theirs")
+
+	// Another spelling of an address is the same remote.
+	m.passes("git push -q " + strings.TrimSuffix(m.url, ".git") + " feat:mine; git push -q origin :mine")
+}
+
 func TestRulesHoldWithTheServerDown(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t, transports["git"])

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/policy/address"
 	"dsh-safe-workbench/pkg/policy/pushrules"
 )
 
@@ -111,6 +112,12 @@ type SentPush struct {
 // keptCommits bounds the record of what agents have pushed. What it forgets is treated as someone else's.
 const keptCommits = 200_000
 
+// authorKey names a project's agents on one remote, by any protocol. A colleague's
+// commits that they copy to a fork do not become theirs to discard where they came from.
+func authorKey(p Policy, remote address.Address) string {
+	return p.projectKey() + "\n" + remote.Host + "/" + ownerKey(remote.Path)
+}
+
 // FinishPush completes a push's line in the log, and remembers its commits as the project's agents' own.
 func (s *Service) FinishPush(ctx context.Context, push SentPush) error {
 	p, err := s.policyFor(ctx, push.Question)
@@ -118,7 +125,7 @@ func (s *Service) FinishPush(ctx context.Context, push SentPush) error {
 		return err
 	}
 	const remember = "INSERT OR REPLACE INTO pushed VALUES (?, ?, ?)"
-	project := p.projectKey()
+	project := s.MaskText(authorKey(p, push.Address))
 	return s.DB.Write(ctx,
 		store.ExecEach(remember, push.Commits, func(id string) []any { return []any{project, id, ""} }),
 		store.ExecEach(remember, push.Made, func(u pushrules.Update) []any { return []any{project, u.New, s.MaskText(u.Ref)} }),
@@ -149,7 +156,7 @@ type Discard struct {
 	Commits []string         `json:"commits"`
 }
 
-// PushedByAgents reports whether the project's agents pushed the tip and brought all of the commits to a remote.
+// PushedByAgents reports whether the project's agents pushed the tip and brought all of the commits to this remote.
 func (s *Service) PushedByAgents(ctx context.Context, d Discard) (own bool, err error) {
 	p, err := s.policyFor(ctx, d.Question)
 	if err != nil {
@@ -159,7 +166,7 @@ func (s *Service) PushedByAgents(ctx context.Context, d Discard) (own bool, err 
 	err = s.DB.Lookup(ctx, `SELECT EXISTS (SELECT 1 FROM pushed WHERE project = ?1 AND id = ?2 AND ref IN ('', ?3))
 		AND NOT EXISTS (SELECT 1 FROM json_each(?4) AS lost
 			WHERE NOT EXISTS (SELECT 1 FROM pushed WHERE project = ?1 AND id = lost.value AND ref = ''))`,
-		[]any{p.projectKey(), d.Update.Old, s.MaskText(d.Update.Ref), string(commits)}, &own)
+		[]any{s.MaskText(authorKey(p, d.Address)), d.Update.Old, s.MaskText(d.Update.Ref), string(commits)}, &own)
 	if err != nil {
 		return false, fmt.Errorf("the record of what agents have pushed cannot be read: %w", err)
 	}
