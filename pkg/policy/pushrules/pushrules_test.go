@@ -73,3 +73,31 @@ func TestWhatCountsAsAddingASecret(t *testing.T) {
 		})
 	}
 }
+
+// movedRemote has every commit that it is asked about.
+type movedRemote struct {
+	silentRemote
+	asked bool
+}
+
+func (r *movedRemote) Has(_ context.Context, _ string, commits []string) []string {
+	r.asked = true
+	return commits
+}
+
+func TestLongHistoryIsNotSearchedAgainWhenTheRemoteMovesOn(t *testing.T) {
+	t.Parallel()
+	for length, wantAsked := range map[int]bool{5: false, 300: true} {
+		u := testrig.NewUser(t)
+		u.Write(u.Home+"/history", strings.Repeat("commit refs/remotes/origin/main\ncommitter A <a@b.test> 1 +0000\ndata 0\n\n", length))
+		head := strings.TrimSpace(u.Shell("git init -q; git fast-import --quiet <~/history; git commit-tree -m work -p origin/main origin/main^{tree}"))
+		remote := new(movedRemote)
+		push := pushrules.Push{
+			Updates: []pushrules.Update{{Ref: "refs/heads/topic", New: head}}, Refs: map[string]string{"refs/heads/main": strings.Repeat("1", 40)},
+			Remote: remote, Local: gitrepo.Objects{Git: "git", Env: append(u.Env, "GIT_DIR="+u.Path(".git"))},
+		}
+		if reasons := push.Judge(t.Context(), pushrules.Rules{}).Reasons(); len(reasons) > 0 || remote.asked != wantAsked {
+			t.Errorf("after %d commits: asked %v, held for %q", length, remote.asked, reasons)
+		}
+	}
+}

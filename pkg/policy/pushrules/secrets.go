@@ -18,6 +18,8 @@ const (
 	maxSecrets = 20
 	// maxAsked keeps the question to the remote, and its answer, within a pipe's buffer.
 	maxAsked = 256
+	// maxUnasked is about as many commits as can be searched in the time of a connection.
+	maxUnasked = 200
 )
 
 var errEnough = errors.New("enough secrets were found")
@@ -28,22 +30,20 @@ func (p *Push) findSecrets(ctx context.Context) ([]Violation, error) {
 	if len(lacking.From) == 0 {
 		return nil, nil
 	}
-	found, err := p.search(ctx, lacking)
-	if len(found) == 0 && err == nil {
-		return nil, nil
-	}
-	// Where the remote has moved on, its older commits were searched too. A tracking
-	// branch may be from another address, so the remote must confirm that it has them.
-	estimates, _ := p.estimates(ctx) // without them, the findings stand
+	// Where the remote has moved on, its older commits seem to be lacking too. Asking
+	// it costs a connection, so a few of them are searched first, in case they are clean.
+	estimates, _ := p.estimates(ctx) // without them, more is searched
 	if len(estimates) == 0 {
-		return found, err
+		return p.search(ctx, lacking)
 	}
+	if commits, _ := p.Local.Commits(ctx, lacking, maxUnasked+1); len(commits) <= maxUnasked {
+		if found, err := p.search(ctx, lacking); len(found) == 0 && err == nil {
+			return nil, nil
+		}
+	}
+	// A tracking branch may be from another address, so the remote must confirm that it has the commits.
 	candidates, tip := flatten(estimates), p.Refs[slices.Min(slices.Collect(maps.Keys(estimates)))]
-	confirmed := p.Remote.Has(ctx, tip, candidates[:min(len(candidates), maxAsked)])
-	if len(confirmed) == 0 {
-		return found, err
-	}
-	lacking.Not = append(lacking.Not, confirmed...)
+	lacking.Not = append(lacking.Not, p.Remote.Has(ctx, tip, candidates[:min(len(candidates), maxAsked)])...)
 	return p.search(ctx, lacking)
 }
 
