@@ -55,11 +55,11 @@ func (d *DB) create(ctx context.Context) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	turn := flock.New(filepath.Join(dir, "create.lock"))
-	if err := turn.Lock(); err != nil {
+	lock := flock.New(filepath.Join(dir, "create.lock"))
+	if err := lock.Lock(); err != nil {
 		return err
 	}
-	defer turn.Close()
+	defer lock.Close()
 	if d.Exists() {
 		return nil
 	}

@@ -48,6 +48,7 @@ type Watcher struct {
 	dirs    map[int32]string
 	pending map[string]struct{}
 	lost    bool
+	watched os.FileInfo // the root, as it was last added
 }
 
 // New returns a watcher for the tree at root, with no folder added yet.
@@ -105,9 +106,16 @@ func (w *Watcher) Add(dir string) error {
 func (w *Watcher) add(fd int, path, dir string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	var before os.FileInfo
+	if dir == "." {
+		before, _ = os.Lstat(path) // without it, no drain is complete
+	}
 	id, err := unix.InotifyAddWatch(fd, path, watchedEvents)
 	if err == nil {
 		w.dirs[int32(id)] = dir
+	}
+	if dir == "." {
+		w.watched = before
 	}
 	return err
 }
@@ -125,9 +133,16 @@ func (w *Watcher) Drain() (paths []string, complete bool) {
 	closed := w.conn.Control(w.collect)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	paths, complete = slices.Collect(maps.Keys(w.pending)), !w.lost && closed == nil
+	paths, complete = slices.Collect(maps.Keys(w.pending)), !w.lost && closed == nil && w.rootInPlace()
 	w.pending, w.lost = map[string]struct{}{}, false
 	return paths, complete
+}
+
+// rootInPlace notices what raises no event: a root that was deleted while a process
+// stands in it, or that moved with a folder above it.
+func (w *Watcher) rootInPlace() bool {
+	now, err := os.Lstat(w.root)
+	return err == nil && os.SameFile(w.watched, now)
 }
 
 // Close releases the watches.
