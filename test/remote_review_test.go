@@ -89,7 +89,7 @@ func TestARemoteEditWhoseAnswerWasLostIsUncertain(t *testing.T) {
 	r := newCutRig(t, "old\n")
 	r.holdLastRequest(nil, remoteEdit("old", "new"))
 	r.server.Relay.Deliver()
-	testrig.Contains(t, r.Run("review", "reject", "--all"), "--uncertain")
+	r.Fails("--uncertain", "review", "reject", "--all")
 	testrig.Contains(t, r.Read(r.file), "new")
 	r.Run("review", "reject", "--all", "--uncertain")
 	testrig.Contains(t, r.Read(r.file), "old")
@@ -176,4 +176,32 @@ func (r *cutRig) holdLastRequest(earlier []remoteCall, last remoteCall) {
 		}
 	}
 	r.T.Fatal("no break fell on the last request")
+}
+
+func TestRejectThatWaitsForASilentHostHoldsUpNoLocalCall(t *testing.T) {
+	t.Parallel()
+	r := newCutRig(t, "old\n")
+	r.useFile("f")
+	r.call(remoteRead())
+	r.call(remoteEdit("old", "new"))
+	decision := client.Object{"verdict": review.Reject, "ids": []string{listChanges(r.User)[0].ID}}
+	r.server.Relay.Silence()
+	ended := make(chan error, 1)
+	go func() {
+		ended <- r.plugin.Call("page/files/decide", client.Object{"session": r.Session("s"), "params": decision}, nil)
+	}()
+	testrig.Eventually(t, "the reject has begun", func() bool {
+		_, err := os.Stat(r.DSHHome + "/workbench/locks/remote-1")
+		return err == nil
+	})
+
+	guarded(r.User, r.plugin, "bash", client.Object{}, "echo 1 >local")
+	r.Run("review", "reject", "local")
+	if len(ended) > 0 {
+		t.Error("the local call and its reject waited until the host was given up")
+	}
+	r.server.Relay.Cut()
+	testrig.Check(t, <-ended)
+	r.Run("review", "reject", "--all")
+	testrig.Contains(t, r.Read(r.file), "old")
 }

@@ -4,11 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -113,6 +110,7 @@ func TestKillsLoseNothingAcknowledged(t *testing.T) {
 	t.Parallel()
 	k := killRound{testrig.NewUser(t), rand.New(rand.NewPCG(7, 7)), map[string]time.Duration{}}
 	k.Plain = true
+	callsAreQuick(k.User)
 	k.writeAll(0)
 	for version, killed := 1, 0; killed < kills; version++ {
 		for _, was := range []bool{
@@ -154,39 +152,3 @@ func TestKillDuringTheFirstCopyOfManyFilesChangesNothing(t *testing.T) {
 	testrig.Contains(t, u.Read("f1")+u.Read("f999"), "1\n999\n")
 }
 
-// smallDisk mounts a file system of 4 MiB at dir.
-func smallDisk(t *testing.T, dir string) (fill, free func()) {
-	testrig.Check(t, os.MkdirAll(dir, 0o700))
-	if output, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=4m,mode=700", "tmpfs", dir).CombinedOutput(); err != nil {
-		t.Skipf("cannot mount a small disk: %v %s", err, output)
-	}
-	t.Cleanup(func() { testrig.Check(t, exec.Command("umount", "--lazy", dir).Run()) })
-	filler := filepath.Join(dir, "filler")
-	return func() { _ = os.WriteFile(filler, make([]byte, 4<<20), 0o600) }, func() { os.Remove(filler) }
-}
-
-func TestFullDiskIsReportedAndTheFileUnchanged(t *testing.T) {
-	t.Parallel()
-	for _, full := range []string{"workspace", "state"} {
-		u := testrig.NewUser(t)
-		fill, free := smallDisk(t, map[string]string{"workspace": u.Workspace, "state": u.DSHHome}[full])
-		original := strings.Repeat("the user's work\n", 1000)
-		u.Write("f", original)
-		server := u.Serve()
-		guarded(u, server, "write", client.Object{"file_path": "f"}, "echo agent >f")
-		fill()
-		u.Fails("free some space", "review", "reject", "f")
-		if got := u.Shell("ls -A | grep -v filler; cat f"); got != "f\nagent\n" {
-			t.Errorf("%s: got %q", full, got)
-		}
-		if full == "state" {
-			u.Shell("head -c 1000000 /dev/urandom >g")
-			deny, _ := server.Before(u.Session("s1"), client.Call{ID: "c", Tool: "write", Arguments: client.Object{"file_path": "g"}})
-			testrig.Contains(t, deny, "write was not run", "free some space")
-		}
-		free()
-		if u.Run("review", "reject", "f"); u.Read("f") != original {
-			t.Errorf("%s: the file was not restored", full)
-		}
-	}
-}

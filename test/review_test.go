@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -32,9 +33,13 @@ func expectAuthors(u *testrig.User, want ...string) []review.Change {
 	return changes
 }
 
-// guarded runs a script as the host would run a call of tool.
+// callsAreQuick keeps a busy machine from making a test's calls long, and so their changes uncertain.
+func callsAreQuick(u *testrig.User) { u.Run("config", "set", "review.quickCallMs", "600000") }
+
+// guarded runs a script as the host would run a quick call of tool.
 func guarded(u *testrig.User, server *client.Client, tool string, arguments client.Object, script string) {
 	u.T.Helper()
+	callsAreQuick(u)
 	call := client.Call{ID: "call-" + tool, Tool: tool, Arguments: arguments}
 	if deny, err := server.Before(u.Session("s1"), call); err != nil || deny != "" {
 		u.T.Fatalf("denied: %s, %v", deny, err)
@@ -49,6 +54,7 @@ func TestEveryKindOfCallIsAttributedInRealDSH(t *testing.T) {
 	u := testrig.NewUser(t)
 	u.Env = append(u.Env, "DSH_TOOLS_MODE=both")
 	u.Write("edited", "old\n")
+	callsAreQuick(u)
 	agent := u.Agent("headless")
 	agent.Model.Script("Write the file.", model.Bash("echo 1 >by-subagent"))
 	between := model.Bash("echo 1 >by-bash")
@@ -74,7 +80,7 @@ func TestEveryKindOfCallIsAttributedInRealDSH(t *testing.T) {
 			t.Errorf("%s: session %s, turns %v", c.Path, c.Session, c.Turns)
 		}
 	}
-	testrig.Contains(t, u.Run("review", "reject", "--all"), "Left by-job1", "--uncertain")
+	u.Fails("Left by-job1", "review", "reject", "--all")
 	u.Run("review", "reject", "--all", "--uncertain")
 	if got := u.Shell("ls; cat edited"); got != "by-user\nedited\nold\n" {
 		t.Errorf("got %q", got)
@@ -84,6 +90,7 @@ func TestEveryKindOfCallIsAttributedInRealDSH(t *testing.T) {
 func TestEditWhileApprovalIsAwaitedIsTheUsers(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
+	callsAreQuick(u)
 	agent := u.Agent("headless")
 	agent.AddPlugin("headless", `import { writeFileSync } from "node:fs";
 		export const apply = (ctx) => void ctx.on("approval/request", async () => (writeFileSync("by-user", "mine"), "allowed-once"));`)
@@ -113,6 +120,7 @@ func TestToolsBeyondTheDefaultPresetAreAttributed(t *testing.T) {
 func TestSlashCommandRejectsAndTheModelIsTold(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
+	callsAreQuick(u)
 	agent := u.Agent("web")
 	web := agent.Web()
 	session, other := web.Session(), web.Session()
@@ -203,4 +211,46 @@ func TestHomeAsWorkspaceLeavesOutKeysAndOwnState(t *testing.T) {
 			t.Errorf("%s: show gave %v", dir, err)
 		}
 	}
+}
+
+func TestOneConfirmationCoversALongCommandsFiles(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Shell("for n in $(seq 300); do echo old >f$n; done")
+	server, call := u.Serve(), client.Call{ID: "c", Tool: "bash", Arguments: client.Object{"command": "format ."}}
+	_, err := server.Before(u.Session("s1"), call)
+	testrig.Check(t, err)
+	u.Shell("for f in f*; do echo new >$f; done; sleep 1.1")
+	_, err = server.After(u.Session("s1"), call, nil)
+	testrig.Check(t, err)
+
+	u.Fails("Left 280 more uncertain files", "review", "reject", "--all")
+	u.Fails(`"cause":"uncertain"`, "review", "reject", "--all", "--json")
+	answer := func(text string) string {
+		return u.Shell("echo " + text + " | " + testrig.Need(t, "script") + " -qec '" + testrig.Binary(t) + " review reject --all' /dev/null || echo failed")
+	}
+	testrig.Contains(t, answer("n"), "Reject those too?", "failed")
+	if shown := answer("y"); strings.Count(shown, "[y/N]") != 1 || strings.Contains(shown, "failed") || u.Shell("cat f* | uniq") != "old\n" {
+		t.Errorf("got %s", shown)
+	}
+}
+
+func TestRenamedAndDeletedProjectsCanStillBeReviewed(t *testing.T) {
+	t.Parallel()
+	u := testrig.NewUser(t)
+	u.Write("f", "mine\n")
+	server := u.Serve()
+	guarded(u, server, "bash", client.Object{}, "echo agent >f")
+	project := u.Path("../renamed")
+	testrig.Check(t, os.Rename(u.Workspace, project))
+	u.Workspace = project
+	expectAuthors(u, "f bash")
+	guarded(u, server, "bash", client.Object{}, `rm -r "$PWD"`)
+
+	u.Workspace = u.Home
+	u.Fails("no agent has worked in", "review", "list", "--workspace", "../typo")
+	testrig.Contains(t, u.Run("review", "list", project), "deleted")
+	u.Run("review", "reject", "--all", "--workspace", "../renamed")
+	testrig.Contains(t, u.Read(project+"/f"), "mine")
+	testrig.Contains(t, u.Run("review", "undo", "--workspace", project), "Undid the reject of f")
 }

@@ -43,9 +43,7 @@ func TestStateOfEveryReleaseOpensWhole(t *testing.T) {
 	for _, release := range releases {
 		t.Run(release.Name(), func(t *testing.T) {
 			u := testrig.NewUser(t)
-			testrig.Check(t, os.CopyFS(stateRoot(u), os.DirFS(filepath.Join("testdata", "state", release.Name()))))
-			u.Shell("chmod -R go= ../dsh; chmod 644 *") // git keeps no modes
-			relocate(u, stateDir(u), savedRoot+"/", stateRoot(u)+"/")
+			openSavedState(u, release.Name())
 			expectSavedReview(u)
 			expectSavedAnswers(u)
 			expectSavedPages(u)
@@ -53,7 +51,14 @@ func TestStateOfEveryReleaseOpensWhole(t *testing.T) {
 	}
 }
 
+func openSavedState(u *testrig.User, release string) {
+	testrig.Check(u.T, os.CopyFS(stateRoot(u), os.DirFS(filepath.Join("testdata", "state", release))))
+	u.Shell("chmod -R go= ../dsh; chmod 644 *") // git keeps no modes
+	relocate(u, stateDir(u), savedRoot+"/", stateRoot(u)+"/")
+}
+
 func expectSavedReview(u *testrig.User) {
+	testrig.Contains(u.T, u.Run("review", "log", "rejected"), "your reject")
 	expectAuthors(u, "added bash", "app.ini bash", "gone.bin bash")
 	u.Run("review", "undo")
 	if got := u.Read("rejected"); got != "new\n" {

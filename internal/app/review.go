@@ -53,7 +53,7 @@ func (a *App) remoteJournal(caller tools.Caller) remotefs.Journal {
 	return a.Review.RemoteJournal(review.Call{Session: caller.Session, ID: caller.CallID, Tool: caller.Tool})
 }
 
-// reviewedCall reports whether a call needs a capture, and describes it for that.
+// reviewedCall reports whether a call needs to be recorded, and describes it for that.
 func reviewedCall(call *guard.Call) (review.Call, bool) {
 	reviewed := review.Call{Session: call.Session, ID: call.ID, Tool: call.Tool, Path: call.Path}
 	if call.Command != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/pkg/review"
 )
 
@@ -22,14 +24,34 @@ func (c *cli) reviewCommands() []*cobra.Command {
 		c.userOnly(c.reviewDecide(review.Accept, "Make changes part of the baseline")),
 		c.userOnly(c.reviewDecide(review.Reject, "Take changes back, keeping everyone's later edits")),
 		c.userOnly(c.reviewUndo()),
-		command("log PATH", "Say which calls wrote a file", cobra.ExactArgs(1), c.reviewLog),
+		command("log PATH", "List every version of a file that review has seen, and who made it", cobra.ExactArgs(1), c.reviewLog),
 		command("show VERSION", "Print the bytes of a version that log names", cobra.ExactArgs(1), c.reviewShow),
-		c.userOnly(command("purge", "Delete undo history and baselines; pending changes stay", cobra.NoArgs, c.reviewPurge)),
+		c.userOnly(command("purge", "Delete settled history and baselines; pending changes stay", cobra.NoArgs, c.reviewPurge)),
 	)
-	if c.chatSession == "" { // otherwise this process is the server
-		cmd.PersistentPreRun = func(*cobra.Command, []string) { putOffFirstCollection() }
+	workspace := cmd.PersistentFlags().String("workspace", "", "the workspace's `FOLDER`, if not the current one; it may have been deleted")
+	cmd.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if c.chatSession == "" { // otherwise this process is the server
+			putOffFirstCollection()
+		}
+		if !cmd.Flags().Changed("workspace") {
+			return nil
+		}
+		return c.turnToWorkspace(cmd.Context(), *workspace)
 	}
 	return []*cobra.Command{cmd}
+}
+
+func (c *cli) turnToWorkspace(ctx context.Context, given string) error {
+	dir := paths.ExpandHome(given)
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(c.workspace, dir)
+	}
+	root, err := c.app.Review.Root(ctx, dir)
+	if err == nil && (root == "" || given == "") {
+		err = fmt.Errorf("no agent has worked in %q: give --workspace the folder that the session was opened in", given)
+	}
+	c.workspace = dir
+	return err
 }
 
 // putOffFirstCollection lets the heap reach 32 MB in place of 4. A command that
@@ -39,9 +61,9 @@ func putOffFirstCollection() {
 	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
-// reviewQuery starts a query for the workspace. An agent's shell may be unable to write the state.
+// reviewQuery starts a query, whose Dir is known once the flags are read. An agent's shell may be unable to write the state.
 func (c *cli) reviewQuery() review.Query {
-	return review.Query{Dir: c.workspace, Session: c.chatSession, AsRecorded: c.agentSession != ""}
+	return review.Query{Session: c.chatSession, AsRecorded: c.agentSession != ""}
 }
 
 func queryFlags(flags *pflag.FlagSet, q *review.Query) {
@@ -51,13 +73,13 @@ func queryFlags(flags *pflag.FlagSet, q *review.Query) {
 
 func (c *cli) reviewList() *cobra.Command {
 	q, hunks := c.reviewQuery(), false
-	cmd := command("list [PATH…]", "List the pending changes", cobra.ArbitraryArgs, func(ctx context.Context, paths []string) error {
-		q.Paths = paths
+	cmd := command("list [PATH…]", "List the pending changes", cobra.ArbitraryArgs, func(ctx context.Context, args []string) error {
+		q.Dir, q.Paths = c.workspace, args
 		changes, err := c.app.Review.List(ctx, q)
 		if err != nil {
 			return err
 		}
-		return c.print(changes, func(w io.Writer) { printChanges(w, changes, hunks || len(paths) > 0) })
+		return c.print(changes, func(w io.Writer) { printChanges(w, changes, hunks || len(args) > 0) })
 	})
 	queryFlags(cmd.Flags(), &q)
 	cmd.Flags().BoolVar(&hunks, "hunks", false, "show each hunk and its id, as a PATH does")
@@ -123,14 +145,14 @@ func describeChange(change review.Change) string {
 
 func (c *cli) reviewLog(ctx context.Context, args []string) error {
 	q := c.reviewQuery()
-	q.Paths = args
+	q.Dir, q.Paths = c.workspace, args
 	entries, err := c.app.Review.Log(ctx, q)
 	if err != nil {
 		return err
 	}
 	return c.print(entries, func(w io.Writer) {
 		if len(entries) == 0 {
-			fmt.Fprintf(w, "No call is known to have written %s.\n", printable(args[0]))
+			fmt.Fprintf(w, "Review has seen no version of %s.\n", printable(args[0]))
 		}
 		for _, e := range entries {
 			fmt.Fprintf(w, "%s  %-8s  %12s -> %-12s  %s\n", e.Time.Format(time.DateTime), e.Status, e.Before, e.After, printable(describeWriter(e)))
@@ -139,7 +161,10 @@ func (c *cli) reviewLog(ctx context.Context, args []string) error {
 }
 
 func describeWriter(e review.LogEntry) string {
-	if e.Session == "" {
+	switch {
+	case e.By == review.ByUnknown:
+		return "seen by review"
+	case e.Session == "":
 		return "your " + e.Tool
 	}
 	text := fmt.Sprintf("%s, call %s, turn %d, session %s", e.Tool, e.Call, e.Turn, e.Session)

@@ -30,7 +30,7 @@ func (c *cli) reviewDecide(verdict review.Verdict, short string) *cobra.Command 
 		}
 		return nil
 	}, func(ctx context.Context, paths []string) error {
-		d.Paths = paths
+		d.Dir, d.Paths = c.workspace, paths
 		return c.decide(ctx, d)
 	})
 	flags := cmd.Flags()
@@ -45,35 +45,41 @@ func (c *cli) reviewDecide(verdict review.Verdict, short string) *cobra.Command 
 	return cmd
 }
 
+// decide fails if it leaves anything that was selected. On a terminal, one question covers all the uncertain changes.
 func (c *cli) decide(ctx context.Context, d review.Decision) error {
 	outcome, err := c.app.Review.Decide(ctx, d)
 	if err != nil {
 		return err
 	}
-	if err := c.printOutcome(outcome, strings.ToUpper(string(d.Verdict[:1]))+string(d.Verdict[1:])+"ed"); err != nil {
-		return err
-	}
-	if len(outcome.Left) == 0 || c.json {
-		return nil
+	failure := c.printOutcome(outcome, strings.ToUpper(string(d.Verdict[:1]))+string(d.Verdict[1:])+"ed")
+	uncertain := leftFor(outcome, review.CauseUncertain)
+	if len(uncertain) == 0 || c.json {
+		return failure
 	}
 	if !isTerminal(c.stdin) || !isTerminal(c.stdout) {
 		fmt.Fprintln(c.stdout, "To reject those too, repeat the command with --uncertain.")
-		return nil
+		return failure
 	}
 	fmt.Fprint(c.stdout, "Reject those too? [y/N] ")
 	if answer, _ := bufio.NewReader(c.stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(answer), "y") {
-		return nil
+		return failure
 	}
 	d.Paths, d.IDs = nil, nil
-	for _, left := range outcome.Left {
+	for _, left := range uncertain {
 		d.Paths = append(d.Paths, left.Location)
 	}
-	return c.decide(ctx, d)
+	if err := c.decide(ctx, d); err != nil || len(uncertain) == len(outcome.Left) {
+		return err
+	}
+	return failure
 }
 
-// printOutcome fails if a file was left for any cause but doubt about its author.
+func leftFor(outcome review.Outcome, cause review.Cause) []review.Left {
+	return slices.DeleteFunc(slices.Clone(outcome.Left), func(l review.Left) bool { return l.Cause != cause })
+}
+
+// printOutcome fails if a file was left.
 func (c *cli) printOutcome(outcome review.Outcome, verb string) error {
-	refused := slices.DeleteFunc(slices.Clone(outcome.Left), func(l review.Left) bool { return l.Cause == review.CauseUncertain })
 	err := c.print(outcome, func(w io.Writer) {
 		if len(outcome.Done)+len(outcome.Left) == 0 {
 			fmt.Fprintln(w, "No file was concerned.")
@@ -84,17 +90,20 @@ func (c *cli) printOutcome(outcome review.Outcome, verb string) error {
 		if more := len(outcome.Done) - maxNamedFiles; more > 0 {
 			fmt.Fprintf(w, "%s %d more files\n", verb, more)
 		}
-		for _, left := range outcome.Left {
-			if left.Cause == review.CauseUncertain {
-				fmt.Fprintf(w, "Left %s: it is uncertain whether the agent or you changed it\n", printable(left.Path))
-			}
+		uncertain := leftFor(outcome, review.CauseUncertain)
+		for _, left := range uncertain[:min(len(uncertain), maxNamedFiles)] {
+			fmt.Fprintf(w, "Left %s: it is uncertain whether the agent or you changed it\n", printable(left.Path))
+		}
+		if more := len(uncertain) - maxNamedFiles; more > 0 {
+			fmt.Fprintf(w, "Left %d more uncertain files, which `review list` names\n", more)
 		}
 	})
-	for _, left := range refused {
-		fmt.Fprintln(c.stderr, printable(left.Message))
-		err = errReported
+	for _, left := range outcome.Left {
+		if err = errReported; left.Cause != review.CauseUncertain {
+			fmt.Fprintln(c.stderr, printable(left.Message))
+		}
 	}
-	if slices.ContainsFunc(refused, func(l review.Left) bool { return l.Cause == review.CauseOverlap }) {
+	if len(leftFor(outcome, review.CauseOverlap)) > 0 {
 		fmt.Fprintln(c.stderr, "See --hunk and --force of `review reject`, and --skip of `review undo`.")
 	}
 	return err

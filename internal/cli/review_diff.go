@@ -21,7 +21,7 @@ func (c *cli) reviewDiff() *cobra.Command {
 			if colour != "auto" && colour != "always" && colour != "never" {
 				return fmt.Errorf("--color takes auto, always or never, not %q", colour)
 			}
-			q.Paths = paths
+			q.Dir, q.Paths = c.workspace, paths
 			forPeople := isTerminal(c.stdout) || c.chatSession != ""
 			patches, err := c.app.Review.Diff(ctx, q, !forPeople)
 			if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"time"
 
 	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/recording"
 	"dsh-safe-workbench/pkg/session"
 )
 
@@ -65,8 +66,8 @@ func TestNamedPathsAreCapturedAnywhereWithoutABaseline(t *testing.T) {
 	r.refused(r.try(Decision{Verdict: Reject}), CauseUnrestorable, "never writes inside .git")
 	r.looksLike(before)
 	r.holds("../outside", "1\n")
-	if r.workspaces[r.root].index != nil {
-		t.Error("named calls built an index")
+	if r.ownRecorder().Watching() {
+		t.Error("named calls started a watcher")
 	}
 	r.bash("rm -r node_modules")
 	r.expect("modified .git/config x")
@@ -91,8 +92,7 @@ func TestLongCallIsUncertainUnlessItNamesTheFile(t *testing.T) {
 		r.write("a", "1", "sub/a", "1", "sub/my file", "1", "other", "1")
 		call := r.command(`make; cd sub && fmt --file=./a "my file"`)
 		r.write("a", "2", "sub/a", "2", "sub/my file", "2", "other", "2")
-		r.wait(11 * time.Second)
-		r.finish(call)
+		r.finishLate(call)
 		r.expect("modified a ?", "modified other ?", "modified sub/a", "modified sub/my file")
 		if outcome := r.try(Decision{Verdict: Reject}); len(outcome.Left) != 2 || outcome.Left[0].Cause != CauseUncertain {
 			r.t.Fatalf("got %+v", outcome)
@@ -120,7 +120,7 @@ func TestBackgroundJob(t *testing.T) {
 		r.settle()
 		r.write("mine", "1")
 		r.bash("true")
-		changes := r.expect("added foreground", "added hid1 ?", "added last ?", "added late ?", "added log", "added named")
+		changes := r.expect("added foreground", "added hid1", "added last ?", "added late ?", "added log", "added named")
 		if got := changes[3].Calls; !reflect.DeepEqual(got, []string{"c1"}) {
 			r.t.Errorf("the job's change went to %v", got)
 		}
@@ -214,7 +214,7 @@ func TestEndOfTurnWalkFindsWhatTheWatcherCannotSee(t *testing.T) {
 	r := newRig(t, true)
 	r.sh(`echo 1 >a; ln a ../elsewhere; echo 1 >b`)
 	r.bash(`echo 2 >../elsewhere`)
-	if r.workspaces[r.root].index.watcher == nil {
+	if !r.ownRecorder().Watching() {
 		t.Skip("there is no watcher on this system")
 	}
 	r.expect()
@@ -226,7 +226,7 @@ func TestEndOfTurnWalkFindsWhatTheWatcherCannotSee(t *testing.T) {
 
 func TestBurstOfChangesAndManyFiles(t *testing.T) {
 	inBothModes(t, func(r *rig) {
-		const count = 2*batchPaths + 100
+		const count = 2*recording.BatchPaths + 100
 		r.sh(fmt.Sprintf(`mkdir d; cd d; for n in $(seq %d); do echo $n >$n; done`, count))
 		r.bash(`cd d; for f in *; do echo more >>$f; done`)
 		changes := r.list(Query{})
@@ -282,10 +282,10 @@ func TestPastTheLimitsAChangeIsListedAndNeverDeleted(t *testing.T) {
 func TestFirstOpaqueCallWaitsOnlySoLong(t *testing.T) {
 	r := newRig(t, true)
 	r.write("a", "1")
-	w, err := r.workspace(t.Context(), r.root)
+	w, err := r.ledger.Register(t.Context(), r.root)
 	r.check(err)
 	r.baselineWait = 50 * time.Millisecond
-	r.check(w.locked(t.Context(), func() error { // holds the baseline up
+	r.check(w.Lock(t.Context(), func(ledger.State) error { // holds the baseline up
 		err := r.Begin(t.Context(), Call{Session: r.session, ID: "early", Tool: "bash"})
 		for _, words := range []string{"bash was not run", "still being made", "paths", "review.excludeFolders"} {
 			if err == nil || !strings.Contains(err.Error(), words) {
@@ -294,7 +294,7 @@ func TestFirstOpaqueCallWaitsOnlySoLong(t *testing.T) {
 		}
 		return nil
 	}))
-	r.baselineWait = time.Minute
+	r.restart()
 	r.bash("echo 2 >a")
 	r.expect("modified a")
 }
@@ -318,8 +318,8 @@ func TestSaveIsTheUsersEvenDuringACall(t *testing.T) {
 }
 
 func TestMistakesWithPermissionsCanBeTakenBack(t *testing.T) {
-	if os.Geteuid() <= 0 {
-		t.Skip("root, and Windows, can read it anyway")
+	if ranAsNormalUser(t) {
+		return
 	}
 	inBothModes(t, func(r *rig) {
 		r.write("d/a", "1")

@@ -4,81 +4,68 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"dsh-safe-workbench/pkg/review/deciding"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/reading"
 )
-
-// A Verdict is what the user decides.
-type Verdict string
-
-// The verdicts.
-const (
-	Accept Verdict = "accept" // the change becomes part of the baseline
-	Reject Verdict = "reject" // the change is taken back
-)
-
-// A Decision is a verdict on the changes that its Query selects.
-type Decision struct {
-	Query
-	Verdict Verdict
-
-	// IDs narrows it to these changes and hunks, as a listing with the same
-	// Session and Turn gave them. If one has changed since, nothing is done.
-	IDs []string
-
-	Reason    string // for the model
-	Uncertain bool   // reject uncertain changes too, though they are not named
-	Force     bool   // reject despite overlap, taking the later edits with it
-}
-
-// An Outcome is what a decision or an undo did, file by file.
-type Outcome struct {
-	Verdict Verdict  `json:"verdict"` // that was given, or undone
-	Done    []string `json:"done"`
-	Left    []Left   `json:"left"`
-}
-
-// A Left is a file that stays as it was.
-type Left struct {
-	Path    string `json:"path"`
-	Cause   Cause  `json:"cause"`
-	Message string `json:"message"`
-
-	// Location names the file to a Query from any folder.
-	Location string `json:"-"`
-}
-
-// A Cause is why a file was left.
-type Cause string
-
-// The causes.
-const (
-	CauseUncertain    Cause = "uncertain"
-	CauseOverlap      Cause = "overlap"
-	CauseUnrestorable Cause = "unrestorable"
-	CauseFailed       Cause = "failed"
-)
-
-// ErrStale reports a decision about something that is no longer as it was shown.
-var ErrStale = errors.New("stale")
 
 // Decide accepts or rejects changes. Each file is either done or left, whole.
 func (s *Service) Decide(ctx context.Context, d Decision) (Outcome, error) {
-	outcome := Outcome{Verdict: d.Verdict, Done: []string{}, Left: []Left{}}
 	if d.Verdict != Accept && d.Verdict != Reject {
-		return outcome, fmt.Errorf("the verdict is %q: send %s or %s", d.Verdict, Accept, Reject)
+		return deciding.NoOutcome(d.Verdict), fmt.Errorf("the verdict is %q: send %s or %s", d.Verdict, Accept, Reject)
 	}
-	w, err := s.find(ctx, d.Query)
-	if err != nil {
-		return outcome, err
+	outcome, found, err := s.decide(ctx, d.Query, ledger.ByPending, func(decider deciding.Decider) (Outcome, error) { return decider.Decide(ctx, d) })
+	if !found && err == nil {
+		return deciding.WithoutWorkspace(d)
 	}
-	if w == nil {
-		return outcome, (&planner{Decision: d}).checkFound()
-	}
-	err = w.locked(ctx, func() error {
-		p, err := w.newPlanner(ctx, d)
-		if err != nil {
-			return err
-		}
-		return p.run(ctx, &outcome)
-	})
 	return outcome, err
+}
+
+func (s *Service) decide(ctx context.Context, q Query, ranking ledger.Ranking, work func(deciding.Decider) (Outcome, error)) (outcome Outcome, found bool, err error) {
+	outcome = deciding.NoOutcome("")
+	err = s.use(ctx, q, ranking, func(r reading.Reader) (err error) {
+		found = true
+		outcome, err = work(deciding.Decider{Reader: r, Writer: s.writer(r.Workspace)})
+		return err
+	})
+	return outcome, found, err
+}
+
+// Undo lifts the latest decision of the workspace at or above dir, keeping the edits
+// made since. A file in which they collide is left, and stays the next thing to undo.
+func (s *Service) Undo(ctx context.Context, dir string) (Outcome, error) {
+	return s.withLastDecision(ctx, dir, deciding.Decider.Undo)
+}
+
+// SkipUndo makes the latest decision final, so that Undo reaches the one before it.
+func (s *Service) SkipUndo(ctx context.Context, dir string) (Outcome, error) {
+	return s.withLastDecision(ctx, dir, deciding.Decider.SkipUndo)
+}
+
+func (s *Service) withLastDecision(ctx context.Context, dir string, work func(deciding.Decider, context.Context) (Outcome, error)) (Outcome, error) {
+	outcome, found, err := s.decide(ctx, Query{Dir: dir}, ledger.ByDecision, func(d deciding.Decider) (Outcome, error) { return work(d, ctx) })
+	if !found && err == nil {
+		err = ErrNothingToUndo
+	}
+	return outcome, err
+}
+
+// Undoable returns the verdict that Undo would lift, or "".
+func (s *Service) Undoable(ctx context.Context, dir string) (Verdict, error) {
+	w, err := s.find(ctx, Query{Dir: dir}, ledger.ByDecision)
+	if w == nil {
+		return "", err
+	}
+	last, err := w.LastDecision(ctx)
+	return last.Verdict, err
+}
+
+// Recover completes the decisions that a kill interrupted, in every workspace.
+func (s *Service) Recover(ctx context.Context) error {
+	interrupted, err := s.ledger.Interrupted(ctx)
+	for _, w := range interrupted {
+		err = errors.Join(err, s.writer(w).Recover(ctx))
+	}
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/reading"
 )
 
 type lines = map[int]string
@@ -293,7 +294,7 @@ func TestListingKeepsALongHistoryAndChangesNoResult(t *testing.T) {
 	r := newRig(t, true)
 	edits := lines{}
 	r.write("f", numbered(99, edits))
-	for n := 1; n <= 2*maxUnwoven; n++ {
+	for n := 1; n <= 2*reading.MaxUnwoven; n++ {
 		r.session.Turn, edits[2*n] = n, "agent"
 		r.edit("f", numbered(99, edits))
 		edits[99] = fmt.Sprint("mine ", n)
@@ -303,8 +304,8 @@ func TestListingKeepsALongHistoryAndChangesNoResult(t *testing.T) {
 		}
 	}
 	var unwoven int
-	r.check(r.DB.Lookup(t.Context(), "SELECT count(*) FROM steps WHERE id > (SELECT coalesce(max(through), 0) FROM histories)", nil, &unwoven))
-	if unwoven >= maxUnwoven {
+	r.check(r.DB.Lookup(t.Context(), "SELECT count(*) FROM timeline WHERE id > (SELECT coalesce(max(through), 0) FROM histories)", nil, &unwoven))
+	if unwoven >= reading.MaxUnwoven {
 		t.Errorf("%d steps are woven in at every listing", unwoven)
 	}
 	r.complete(r.try(Decision{Verdict: Reject, Query: Query{Turn: 3}}))

@@ -2,6 +2,7 @@ package review
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -146,7 +147,7 @@ func TestNewCheckoutIsNoEditButWorkInItIs(t *testing.T) {
 		{"commit by plumbing", ``, `git init -q c; cd c; echo 1 >x; git add x; git update-ref HEAD $(git commit-tree -m x $(git write-tree))`,
 			[]string{"added c/x"}, `test ! -f c/x`},
 		{"older clone moved", `GIT_COMMITTER_DATE='1600000000 +0000' git clone -q ../up c`, `mv c d`,
-			[]string{"renamed c/.gitignore>d/.gitignore", "renamed c/a>d/a", "renamed c/b>d/b", "renamed c/u>d/u"}, `test -f c/a`},
+			[]string{"renamed c/.git>d/.git", "renamed c/.gitignore>d/.gitignore", "renamed c/a>d/a", "renamed c/b>d/b", "renamed c/u>d/u"}, `test ! -e d -a -z "$(git -C c status -s)" -a -d c/.git`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inBothModes(t, func(r *rig) {
@@ -205,7 +206,7 @@ func TestUsersWorkSurvivesACheckoutComingAndGoing(t *testing.T) {
 		{"wiped, then cleared away", `git worktree add -q c`, mine, `git -C c checkout -q .`, `git worktree remove c`, []string{"deleted c/a"}},
 		{"removed, then cloned anew", `true`, `git clone -q . c; ` + mine, `rm -rf c`, `git clone -q . c`, []string{"modified c/a"}},
 		{"moved", `git clone -q . c`, mine, `true`, `mv c d`,
-			[]string{"renamed c/.gitignore>d/.gitignore", "renamed c/a>d/a", "renamed c/b>d/b"}},
+			[]string{"renamed c/.git>d/.git", "renamed c/.gitignore>d/.gitignore", "renamed c/a>d/a", "renamed c/b>d/b"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inBothModes(t, func(r *rig) {
@@ -239,8 +240,7 @@ func TestSlowCloneIsStillTheSessions(t *testing.T) {
 	r.sh(repository)
 	call := r.command(`git clone -q . c`)
 	r.sh(call.Command)
-	r.wait(2 * longCall)
-	r.finish(call)
+	r.finishLate(call)
 	r.bash(`rm -rf c`)
 	r.expect()
 }
@@ -255,7 +255,7 @@ func TestUsersCloneBesideAJobIsNotTheSessions(t *testing.T) {
 			beside(r)
 			r.sh(`git clone -q . c`)
 			r.bash(`rm -rf c`)
-			r.expect("deleted c/.gitignore ?", "deleted c/a ?", "deleted c/b ?")
+			r.expect("deleted c/.gitignore", "deleted c/a", "deleted c/b")
 		})
 	})
 	t.Run("moved in", func(t *testing.T) {
@@ -270,5 +270,58 @@ func TestUsersCloneBesideAJobIsNotTheSessions(t *testing.T) {
 				}
 			}
 		})
+	})
+}
+
+func TestUncommittedWorkThatGitTakesAwayIsListed(t *testing.T) {
+	const (
+		trackedOnOld = `git switch -qc old; echo theirs >.env; git add -f .env; git commit -qm env; git switch -q main; echo mine >.env`
+		dirty        = `sed s/^1$/mine/ a >x; mv x a`
+		wip          = `git add -A; git commit -qm wip`
+	)
+	for name, c := range map[string]struct {
+		setup  string
+		agent  []string
+		user   string
+		listed []string
+	}{
+		"ignored file, there and back": {trackedOnOld, []string{`git checkout -q old`, `git checkout -q main`}, ``, []string{"deleted .env"}},
+		"ignored file, in one call":    {trackedOnOld, []string{`git checkout -q old; git checkout -q main`}, ``, []string{"deleted .env"}},
+		"ignored file, three times":    {trackedOnOld, []string{`git checkout -q old`, `git checkout -q main`, `git checkout -q old`}, ``, []string{"modified .env"}},
+		"the user switches back":       {trackedOnOld, []string{`git checkout -q old`}, `git checkout -q main`, []string{"deleted .env ?"}},
+		"committed and rebased away":   {dirty, []string{wip + `; git rebase -q -X ours topic`}, ``, []string{"modified a"}},
+		"rebased away in a later call": {dirty, []string{wip, `true`, `git rebase -q -X ours topic`}, ``, []string{"modified a"}},
+		"left on another branch":       {`echo mine >notes`, []string{`git switch -qc wip; ` + wip, `git switch -q main`}, ``, []string{"deleted notes"}},
+		"stashed, popped, left behind": {dirty, []string{`git stash -q`, `git stash pop -q`, `git switch -qc wip; ` + wip, `git switch -q main`}, ``, []string{"modified a"}},
+		"in a nested repository":       {`git clone -q . c; cd c; ` + dirty, []string{`cd c; ` + wip, `git -C c rebase -q -X ours origin/topic`}, ``, []string{"modified c/a"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.sh(repository + c.setup)
+				for _, script := range c.agent {
+					r.bash(script)
+				}
+				r.sh(c.user)
+				r.bash("true")
+				lost := r.expect(c.listed...)[0].Path
+				want := map[bool]string{true: numbered(9, lines{1: "mine"}), false: "mine\n"}[strings.HasSuffix(lost, "a")]
+				r.reject(lost)
+				r.holds(lost, want)
+			})
+		})
+	}
+}
+
+func TestLeavingWorkThatIsNotTheUsersUncommittedIsNoLoss(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.sh(repository + `git clone -q . c`)
+		r.bash(`git switch -qc work; echo more >>a`)
+		r.accept()
+		r.bash(`git commit -qam more`)
+		r.sh(`echo mine >>b; git commit -qam mine; cd c; git switch -qc mine; echo mine >>b`)
+		r.bash("true")
+		r.sh(`git -C c commit -qam mine`) // which changes no file
+		r.bash(`git switch -q main; git -C c switch -q main`)
+		r.expect()
 	})
 }

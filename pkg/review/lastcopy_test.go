@@ -1,7 +1,6 @@
 package review
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -68,19 +67,18 @@ func TestAddedFileStaysUntilItsSourceIsBack(t *testing.T) {
 	}
 }
 
-func TestJobsLogIsOneStepAndDoubtFollowsARename(t *testing.T) {
+func TestJobKeepsItsLogAndDoubtFollowsARename(t *testing.T) {
 	r := newRig(t, true)
 	r.check(r.Finish(t.Context(), r.command("serve"), Ending{IsJob: true, Job: "bash-1"}))
 	r.write("notes", "perhaps mine", "log", "")
 	for n := range 5 {
 		call := r.command("true")
-		r.write("log", fmt.Sprint(n))
+		r.write("log", numbered(n+1, nil))
 		r.finish(call)
 	}
 	r.bash(`mv notes notes.md`)
-	r.expect("added log ?", "added notes.md ?")
-	if log, err := r.Log(t.Context(), Query{Dir: r.root, Paths: []string{"log"}}); err != nil || len(log) != 1 {
-		t.Errorf("got %+v, %v", log, err)
+	if calls := r.expect("added log ?", "deleted notes", "added notes.md ?")[0].Calls; len(calls) != 1 {
+		t.Errorf("the log went to %v", calls)
 	}
 }
 
@@ -115,4 +113,85 @@ func TestFolderThatWasOnceAWorkspaceShowsTheOuterOnesChanges(t *testing.T) {
 	_, err = r.Undo(t.Context(), r.path("sub"))
 	r.check(err)
 	r.holds("sub/a", "2")
+}
+
+// A move between file systems is a copy that keeps the time of modification, and a removal.
+func TestFileMovedInFromAnotherFileSystemIsNeverDeleted(t *testing.T) {
+	for name, c := range map[string]struct{ command, does string }{
+		"by mv":             {`mv ../far/photo .`, `cp -p ../far/photo .; rm ../far/photo`},
+		"by a pattern":      {`mv ../far/* .`, `cp ../far/photo .; rm ../far/photo`},
+		"by a script":       {`python import.py`, `cp -p ../far/photo .; rm ../far/photo`},
+		"copied, then gone": {`cp ../far/photo . && rm ../far/photo`, `cp ../far/photo . && rm ../far/photo`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.sh(`mkdir ../far; echo only copy >../far/photo; touch -t 202001010000 ../far/photo`)
+				call := r.command(c.command)
+				r.sh(c.does + `; echo 1 >written`)
+				r.finish(call)
+				r.bash(`mv photo renamed`)
+				r.refused(r.try(Decision{Verdict: Reject, Force: true}), CauseUnrestorable, "may be the only copy")
+				r.holds("renamed", "only copy\n")
+			})
+		})
+	}
+}
+
+func TestFileMovedOverAnotherTakesForce(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(`echo mine >f; echo only copy >../f; touch -t 202001010000 ../f`)
+	call := r.command(`mv ../f f`)
+	r.sh(`rm f; cp -p ../f f; rm ../f`)
+	r.finish(call)
+	r.refused(r.try(Decision{Verdict: Reject}), CauseOverlap, "may be the only copy")
+	r.complete(r.try(Decision{Verdict: Reject, Force: true}))
+	r.holds("f", "mine\n")
+}
+
+func TestUnpackedAndCopiedFilesAreNoOnlyCopies(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(`mkdir ../src; echo 1 >../src/a; echo 2 >../b; touch -t 202001010000 ../src/a ../b; tar cf x.tar -C .. src`)
+	before := r.picture()
+	r.bash(`tar xf x.tar; rm x.tar; cp -p ../b .`)
+	r.reject()
+	r.looksLike(before)
+}
+
+func TestWorkFromTheUsersStashIsNotTakenBack(t *testing.T) {
+	for name, agent := range map[string][]string{"popped": {`git stash pop -q`}, "applied, then dropped": {`git stash apply -q`, `git stash drop -q`}} {
+		t.Run(name, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.sh(repository + `echo mine >>a; echo mine >notes; git stash -qu`)
+				for _, script := range append(agent, `echo agent >>b`) {
+					r.bash(script)
+				}
+				outcome := r.try(Decision{Verdict: Reject, Uncertain: true})
+				if len(outcome.Left) != 2 || !strings.Contains(outcome.Left[0].Message, "git stash") {
+					r.t.Errorf("got %+v", outcome)
+				}
+				r.sh(`grep -q mine a; grep -q mine notes; git diff --quiet b`)
+			})
+		})
+	}
+}
+
+func TestAgentsOwnStashAndPopCancelOut(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(repository + `echo mine >>a`)
+	before := r.picture()
+	for _, script := range []string{`echo agent >>a`, `git stash -q`, `git stash pop -q`} {
+		r.bash(script)
+	}
+	r.reject()
+	r.looksLike(before)
+}
+
+func TestWipingWhatCameFromTheUsersStashIsListed(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(repository + `echo mine >>a; git stash -q`)
+	r.bash(`git stash pop -q`)
+	r.bash(`git checkout -q a`)
+	r.expect("modified a")
+	r.reject()
+	r.sh(`grep -q mine a`)
 }

@@ -9,6 +9,9 @@ import (
 
 // Root reads any file, so only a normal user meets the difficulty.
 func TestFileThatTheAgentMadeUnreadableCanBeRejected(t *testing.T) {
+	if ranAsNormalUser(t) {
+		return
+	}
 	for _, c := range []struct {
 		agent  []string
 		listed string
@@ -47,8 +50,8 @@ func TestFileThatTheAgentMadeUnreadableCanBeRejected(t *testing.T) {
 }
 
 func TestFileThatTheUserLockedIsLeftAlone(t *testing.T) {
-	if os.Geteuid() <= 0 {
-		t.Skip("needs a normal user on Unix")
+	if ranAsNormalUser(t) {
+		return
 	}
 	inBothModes(t, func(r *rig) {
 		r.sh(`echo 1 >a; echo 1 >b; chmod 000 a`)

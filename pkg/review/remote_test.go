@@ -94,3 +94,50 @@ func TestStaleRejectBringsARemoteListingUpToDate(t *testing.T) {
 		}
 	}
 }
+
+// A silentHost answers only when it is let go.
+type silentHost struct {
+	farFile
+	asked, answer chan struct{}
+}
+
+func (h *silentHost) wait() {
+	h.asked <- struct{}{}
+	<-h.answer
+}
+
+func (h *silentHost) Snapshot(ctx context.Context, path string) (*remotefs.Content, error) {
+	h.wait()
+	return h.farFile.Snapshot(ctx, path)
+}
+
+func (h *silentHost) Swap(ctx context.Context, path string, from, to *remotefs.Content) error {
+	h.wait()
+	return h.farFile.Swap(ctx, path, from, to)
+}
+
+func TestRejectThatWaitsForAHostHoldsUpNothingLocal(t *testing.T) {
+	r := newRig(t, true)
+	before, after := &remotefs.Content{Data: []byte("1\n"), Mode: 0o644}, &remotefs.Content{Data: []byte("2\n"), Mode: 0o644}
+	host := &silentHost{farFile{after}, make(chan struct{}), make(chan struct{})}
+	r.options.Remote = host
+	journal := r.RemoteJournal(Call{Session: r.session, ID: "c", Tool: "edit_remote"})
+	r.check(journal(t.Context(), remotefs.Change{Path: "box:/f", Before: before, After: after}, func() error { return nil }))
+	r.edit("local", "1")
+	rejected := make(chan error)
+	go func() {
+		_, err := r.Decide(t.Context(), Decision{Query: Query{Dir: r.root, Paths: []string{"local", "box:/f"}}, Verdict: Reject})
+		rejected <- err
+	}()
+	for range 2 { // while it reads, and while it writes
+		<-host.asked
+		r.bash("echo 1 >meanwhile")
+		r.reject("meanwhile")
+		r.check(r.Expire(t.Context()))
+		host.answer <- struct{}{}
+	}
+	r.check(<-rejected)
+	if r.expect(); string(host.content.Data) != "1\n" {
+		t.Errorf("the file holds %q", host.content.Data)
+	}
+}

@@ -1,46 +1,35 @@
 // Package review records every change that an agent makes to files, and lets
 // the user accept it or take it back without losing anything else.
 //
-// It has three parts, by the start of their files' names:
+// This package finds the workspace for each request, and hands the request to
+// one of these. Each imports only those above it:
 //
-//   - record: calls open captures, and what changes while one is open becomes a
-//     step, with its bytes before and after. It starts at Begin and Finish.
-//   - read: a query selects steps, and each path's are woven into the changes
-//     to show. It starts at List and Diff.
-//   - decide: a planner turns a verdict into moves, which a transaction journals
-//     and writes. It starts at Decide and Undo.
+//   - ledger stores the timeline, the baseline and the bytes, and has the locks.
+//   - transaction takes files to target versions, safely against a kill.
+//   - recording adds what changes to the timeline, labelled with its author.
+//   - reading shows the pending steps as changes, and the timeline as a log.
+//   - deciding plans an accept, a reject or an undo as a transaction's moves.
 //
-// What needs no database is in the packages below: history and weave for one
-// file's past, tree and coverage for scans, checkouts and mentions for
-// attribution, content and disk for bytes, and patch for git's format.
+// What needs no database is beneath them: history and weave for one file's past,
+// tree and coverage for scans, checkouts and mentions for attribution, content,
+// disk and sqlitefile for bytes, and patch for git's format.
 //
-// The database is the only shared state, so any number of processes may work on
-// one workspace; a lock file gives them turns.
+// The ledger is the only shared state, so any number of processes may work on one workspace.
 package review
 
 import (
 	"context"
 	"errors"
-	"maps"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
-	"dsh-safe-workbench/internal/liveness"
 	"dsh-safe-workbench/internal/store"
-	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/recording"
+	"dsh-safe-workbench/pkg/review/transaction"
 )
-
-// Settings are the user's choices.
-type Settings struct {
-	MaxFileMiB      int      `json:"maxFileMiB" default:"64" min:"0" max:"512" help:"A larger file's changes are listed, but cannot be taken back"`
-	MaxWorkspaceMiB int      `json:"maxWorkspaceMiB" default:"2048" min:"0" max:"1048576" help:"How much of a workspace is copied, counted before compression; files that git tracks go first"`
-	ExcludeFolders  []string `json:"excludeFolders" default:"node_modules,bower_components,.pnpm-store,.venv,__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.tox,.gradle,.cache,.next,.nuxt,.turbo,.parcel-cache,.terraform" help:"Folders, by name or by path from the workspace, in which commands' changes are not looked for, unless git tracks something there"`
-	Watch           bool     `json:"watch" default:"true" help:"Use the file watcher where it can be trusted; when off, the workspace is walked around every command"`
-}
-
-func (s Settings) maxFileBytes() int64 { return int64(s.MaxFileMiB) << 20 }
 
 // Options are a Service's surroundings.
 type Options struct {
@@ -54,65 +43,86 @@ type Options struct {
 type Service struct {
 	DB *store.DB
 
-	options   Options
-	blobs     content.Store
-	processes liveness.Roll // tells whether a capture will ever be finished
-
-	// Tests replace these.
-	now          func() time.Time
+	options      Options
+	ledger       *ledger.Ledger
 	baselineWait time.Duration
 
-	background sync.WaitGroup
-	running    context.Context // ends when the service closes
-	stop       context.CancelFunc
+	evicting     sync.Mutex // guards the next
+	nextEviction time.Time  // before which old history is not asked to make room
 
-	mu         sync.Mutex // guards the rest
-	workspaces map[string]*workspace
-	listeners  []func(workspace string)
+	mu        sync.Mutex // guards the rest
+	recorders map[*ledger.Workspace]*recording.Recorder
 }
 
 // New returns a service without touching the disk.
 func New(options Options) *Service {
-	db := store.New(filepath.Join(options.Dir, "review.db"), migrations...)
-	s := &Service{
-		DB: db, options: options, blobs: content.Store{DB: db}, processes: liveness.Roll{Dir: filepath.Join(options.Dir, "locks")},
-		now: time.Now, baselineWait: 30 * time.Second, workspaces: map[string]*workspace{},
-	}
-	s.running, s.stop = context.WithCancel(context.Background())
-	return s
+	l := ledger.New(options.Dir)
+	return &Service{DB: l.DB, options: options, ledger: l, baselineWait: 30 * time.Second, recorders: map[*ledger.Workspace]*recording.Recorder{}}
 }
 
 // OnChange registers a quick function to call when this process has recorded or
 // decided something in a workspace, named by its real path.
-func (s *Service) OnChange(listener func(workspace string)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.listeners = append(s.listeners, listener)
-}
-
-func (w *workspace) announce() {
-	w.Service.mu.Lock()
-	listeners := w.listeners
-	w.Service.mu.Unlock()
-	for _, listener := range listeners {
-		listener(w.root)
-	}
-}
+func (s *Service) OnChange(listener func(workspace string)) { s.ledger.OnChange(listener) }
 
 // Close records what this process's open calls have changed, and releases the
 // watchers. It leaves DB open.
 func (s *Service) Close() (err error) {
+	for _, r := range s.takeRecorders(func(*ledger.Workspace) bool { return true }) {
+		err = errors.Join(err, r.Close())
+	}
+	return errors.Join(err, s.ledger.Processes.Leave())
+}
+
+func (s *Service) takeRecorders(match func(*ledger.Workspace) bool) (taken []*recording.Recorder) {
 	s.mu.Lock()
-	workspaces := slices.Collect(maps.Values(s.workspaces))
-	s.mu.Unlock()
-	for _, w := range workspaces {
-		w.chores.Wait()
-		err = errors.Join(err, w.closeOwnCaptures(context.Background()))
+	defer s.mu.Unlock()
+	for w, r := range s.recorders {
+		if match(w) {
+			taken = append(taken, r)
+			delete(s.recorders, w)
+		}
 	}
-	s.stop()
-	s.background.Wait()
-	for _, w := range workspaces {
-		w.dropIndex(nil)
+	return taken
+}
+
+func (s *Service) writer(w *ledger.Workspace) transaction.Writer {
+	return transaction.Writer{Workspace: w, Remote: s.options.Remote}
+}
+
+func (s *Service) recorder(w *ledger.Workspace) *recording.Recorder {
+	for _, stale := range s.takeRecorders((*ledger.Workspace).Moved) {
+		_ = stale.Close() // it records nothing more
 	}
-	return errors.Join(err, s.processes.Leave())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.recorders[w] == nil {
+		s.recorders[w] = recording.New(s.writer(w), recording.Options{
+			Private: s.options.Private, Settings: s.options.Settings, MakeRoom: s.makeRoom, BaselineWait: s.baselineWait,
+		})
+	}
+	return s.recorders[w]
+}
+
+// recorderAt returns the recorder for the workspace at dir, registering that if it is new.
+func (s *Service) recorderAt(ctx context.Context, dir string) (*recording.Recorder, error) {
+	w, err := s.ledger.Register(ctx, disk.RealPath(dir))
+	if err != nil {
+		return nil, err
+	}
+	return s.recorder(w), nil
+}
+
+// find returns the workspace for a query, or nil if no agent has worked there. From
+// outside any workspace, a path can name one, which need not exist any more.
+func (s *Service) find(ctx context.Context, q Query, ranking ledger.Ranking) (*ledger.Workspace, error) {
+	dir := disk.RealPath(q.Dir)
+	w, err := s.ledger.Enclosing(ctx, dir, ranking)
+	if w == nil && err == nil && len(q.Paths) > 0 {
+		path := q.Paths[0]
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		w, err = s.ledger.Enclosing(ctx, disk.RealPath(path), ranking)
+	}
+	return w, err
 }

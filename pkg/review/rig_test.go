@@ -19,8 +19,12 @@ import (
 
 	"dsh-safe-workbench/internal/settings"
 	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/recording"
 	"dsh-safe-workbench/pkg/session"
 )
+
+// quickCall is long, so that no call of a test outlasts it on a busy machine. Tests move the clock instead.
+const quickCall = 10 * time.Minute
 
 // A rig is a workspace, a state folder and a service over them.
 type rig struct {
@@ -46,7 +50,7 @@ func inBothModes(t *testing.T, test func(r *rig)) {
 func newRig(t *testing.T, watch bool) *rig {
 	base := disk.RealPath(t.TempDir())
 	r := &rig{t: t, root: filepath.Join(base, "工作 区"), dir: filepath.Join(base, "state"), settings: settings.Defaults[Settings]()}
-	r.settings.Watch = watch
+	r.settings.Watch, r.settings.QuickCallMs = watch, int(quickCall.Milliseconds())
 	r.session = session.Session{ID: "A", Workspace: r.root, Turn: 1}
 	r.check(os.Mkdir(r.root, 0o755))
 	r.Service = r.newService()
@@ -59,7 +63,7 @@ func (r *rig) newService() *Service {
 		defer r.mu.Unlock()
 		return r.settings, nil
 	}})
-	s.now = func() time.Time { return time.Now().Add(time.Duration(r.elapsed.Load())) }
+	s.ledger.Now = func() time.Time { return time.Now().Add(time.Duration(r.elapsed.Load())) }
 	r.t.Cleanup(func() {
 		s.Close()
 		s.DB.Close()
@@ -81,17 +85,29 @@ func (r *rig) restart() {
 
 // crash leaves behind what a kill would: open captures, and a free lock.
 func (r *rig) crash() {
-	r.check(r.processes.Leave())
+	r.check(r.ledger.Processes.Leave())
 	r.restart()
 }
 
 func (r *rig) wait(d time.Duration) { r.elapsed.Add(int64(d)) }
 
+// finishLate ends a call that has run long. Later calls find the clock as it was, as the files' times are real.
+func (r *rig) finishLate(call Call) {
+	r.t.Helper()
+	r.wait(2 * quickCall)
+	r.finish(call)
+	r.wait(-2 * quickCall)
+}
+
 // settle waits for the work that events have started.
 func (r *rig) settle() {
-	w, err := r.workspace(r.t.Context(), r.root)
+	r.ownRecorder().Wait()
+}
+
+func (r *rig) ownRecorder() *recording.Recorder {
+	recorder, err := r.recorderAt(r.t.Context(), r.root)
 	r.check(err)
-	w.chores.Wait()
+	return recorder
 }
 
 func (r *rig) check(err error) {

@@ -31,7 +31,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, u: testrig.NewUser(t), legacy: "gb18030"}
 	state := r.u.Path(".dsh/workbench") // as when the workspace is the user's home
 	r.review = review.New(review.Options{Dir: state, Private: []string{state}, Settings: func(context.Context) (review.Settings, error) {
-		return review.Settings{MaxFileMiB: 64, MaxWorkspaceMiB: 100, Watch: true}, nil
+		return review.Settings{MaxFileMiB: 64, MaxWorkspaceMiB: 100, MaxStoreMiB: 100, QuickCallMs: 600_000, Watch: true}, nil
 	}})
 	service := workspace.New(workspace.Options{
 		StateDir: state, Review: r.review,

@@ -40,7 +40,7 @@ type sight struct {
 
 	mu    sync.Mutex // guards the rest
 	until time.Time
-	paths map[watched]sighting
+	paths map[watched]lastLook
 	repos map[string]*repository
 }
 
@@ -49,7 +49,7 @@ type watched struct {
 	folder bool
 }
 
-type sighting struct {
+type lastLook struct {
 	stamp string
 	until time.Time
 }
@@ -75,7 +75,7 @@ func (w Workspace) sight() *sight {
 	defer w.mu.Unlock()
 	s := w.sights[w.root]
 	if s == nil {
-		s = &sight{Workspace: w, paths: map[watched]sighting{}, repos: map[string]*repository{}}
+		s = &sight{Workspace: w, paths: map[watched]lastLook{}, repos: map[string]*repository{}}
 		if w.sights[w.root] = s; w.running.Err() == nil {
 			w.background.Go(s.follow)
 		}
@@ -97,7 +97,7 @@ func (s *sight) renew(key watched, stamp string) {
 		stamp = seen.stamp
 	}
 	if filepath.IsLocal(key.path) {
-		s.paths[key] = sighting{stamp, time.Now().Add(Lease)}
+		s.paths[key] = lastLook{stamp, time.Now().Add(Lease)}
 	}
 }
 
@@ -167,7 +167,7 @@ func (s *sight) lapsed() bool {
 // changedPaths also reports whether any was seen to be written, and did not merely age.
 func (s *sight) changedPaths() (notice Notice, written bool) {
 	s.mu.Lock()
-	maps.DeleteFunc(s.paths, func(_ watched, seen sighting) bool { return time.Now().After(seen.until) })
+	maps.DeleteFunc(s.paths, func(_ watched, seen lastLook) bool { return time.Now().After(seen.until) })
 	keys := slices.Collect(maps.Keys(s.paths))
 	s.mu.Unlock()
 
@@ -192,6 +192,6 @@ func (s *sight) restamp(key watched, stamp string) (before string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	seen := s.paths[key]
-	s.paths[key] = sighting{stamp, seen.until}
+	s.paths[key] = lastLook{stamp, seen.until}
 	return seen.stamp
 }

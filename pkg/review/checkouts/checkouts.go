@@ -5,6 +5,8 @@ package checkouts
 import (
 	"cmp"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"log/slog"
 	"path/filepath"
 	"slices"
@@ -39,17 +41,26 @@ func AskedFor(command string) bool {
 type Position struct {
 	Bookmark  []gitrepo.LogEntry `json:"bookmark"`
 	MergeHead string             `json:"mergeHead,omitempty"`
+	Stashes   []stash            `json:"stashes,omitempty"`
 }
 
-// Add notes how HEAD has moved in repo since last, and returns where it is now.
+// A Progress is what has happened in a repository between two looks.
+type Progress struct {
+	Now       Position
+	IsNew     bool                    // git has filled the working tree from nothing
+	Committed map[string]gitrepo.File // the paths that new commits changed, with what git had of them before
+}
+
+// Add notes how HEAD has moved in repo since last.
 // A working tree that git has made since began, unless that is zero, has come from nothing.
-func (m Movements) Add(ctx context.Context, repo gitrepo.Repo, last Position, began time.Time) (now Position, isNew bool) {
+func (m Movements) Add(ctx context.Context, repo gitrepo.Repo, last Position, began time.Time) Progress {
 	entries, err := repo.HeadLog(ctx, logLength)
 	if err != nil {
 		slog.Debug("a branch switch here would be listed as edits", "error", err)
 	}
-	now = Position{entries[:min(len(entries), bookmarkLength)], repo.MergeHead()}
+	now := Position{entries[:min(len(entries), bookmarkLength)], repo.MergeHead(), stashes(ctx, repo)}
 	var legs []leg
+	var isNew bool
 	if fresh := countFresh(entries, last.Bookmark); fresh >= 0 {
 		legs = legsBetween(ctx, repo, entries[:fresh+1], last, now)
 	} else if isNew = checkedOutSince(repo, entries, began); isNew {
@@ -59,7 +70,20 @@ func (m Movements) Add(ctx context.Context, repo gitrepo.Repo, last Position, be
 	if slices.ContainsFunc(legs, func(l leg) bool { return !l.authored }) {
 		m[repo.Root] = &movement{repo: repo, legs: legs, isNew: isNew}
 	}
-	return now, isNew
+	return Progress{now, isNew, committed(ctx, repo, legs)}
+}
+
+func committed(ctx context.Context, repo gitrepo.Repo, legs []leg) map[string]gitrepo.File {
+	bases := map[string]gitrepo.File{}
+	for _, l := range slices.Backward(legs) {
+		if l.authored {
+			changed, _ := repo.Changes(ctx, l.from, l.to) // Start reports such a failure
+			for path, c := range changed {
+				bases[path] = c.Old
+			}
+		}
+	}
+	return bases
 }
 
 // checkedOutSince tells a new working tree that was filled from commits from
@@ -121,4 +145,13 @@ func (m Movements) around(path string) *movement {
 		}
 	}
 	return nil
+}
+
+// IsCommitted reports whether a commit on some branch has had exactly those bytes at path.
+func IsCommitted(ctx context.Context, repo gitrepo.Repo, path string, data []byte) bool {
+	return slices.ContainsFunc([]int{2 * sha1.Size, 2 * sha256.Size}, func(digits int) bool {
+		commit, _ := repo.Git(ctx, "--literal-pathspecs", "log", "-1", "--format=%H", "--no-patch", "--no-textconv", "--no-ext-diff", "--branches", "--remotes",
+			"--find-object="+gitrepo.BlobID(data, digits), "--", path) // fails for a name of the other length
+		return len(commit) > 0
+	})
 }

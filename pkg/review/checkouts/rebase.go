@@ -58,26 +58,38 @@ func (m *movement) load(ctx context.Context) {
 	}
 }
 
-// Reach reports whether HEAD moved in a repository that holds path.
-func (m Movements) Reach(path string) bool { return m.around(path) != nil }
+// Reach reports whether git has brought in a change of path. It may be called concurrently, as may the methods below.
+func (m Movements) Reach(ctx context.Context, path string) bool {
+	moved := m.around(path)
+	if moved == nil {
+		return false
+	}
+	moved.once.Do(func() { moved.load(ctx) })
+	return slices.ContainsFunc(moved.changes[path], func(c change) bool { return !c.authored })
+}
+
+// Around reports whether HEAD moved in a repository that holds path.
+func (m Movements) Around(path string) bool { return m.around(path) != nil }
+
+// Base returns what git had of a path that it has reached, before HEAD moved.
+func (m Movements) Base(path string) gitrepo.File { return m.around(path).changes[path][0].Old }
+
+// Repo returns the repository of a path that git has reached.
+func (m Movements) Repo(path string) gitrepo.Repo { return m.around(path).repo }
 
 // InNew reports whether path lies in a working tree that git has just made.
-func (m Movements) InNew(path string) bool { return m.Reach(path) && m.around(path).isNew }
+func (m Movements) InNew(path string) bool { return m.Around(path) && m.around(path).isNew }
 
 // Start returns what the path would hold had git's movements been all that
 // happened to it: after itself if they were, and before if they have no part in
-// it or cannot be told from the rest. It may be called concurrently.
+// it or cannot be told from the rest.
 func (m Movements) Start(ctx context.Context, path string, before, after File) File {
-	moved := m.around(path)
-	if moved == nil {
+	if !m.Reach(ctx, path) {
 		return before
 	}
-	moved.once.Do(func() { moved.load(ctx) })
+	moved := m.around(path)
 	changes := moved.changes[path]
-	switch {
-	case !slices.ContainsFunc(changes, func(c change) bool { return !c.authored }):
-		return before
-	case len(changes) == 1 && moved.matches(before, changes[0].Old) && moved.matches(after, changes[0].New):
+	if len(changes) == 1 && Matches(before, changes[0].Old) && Matches(after, changes[0].New) {
 		return after // the usual case, which needs no blob
 	}
 	start, ok := moved.replay(ctx, changes, before, after)
@@ -137,9 +149,9 @@ func merge(base, ours, theirs File) (merged File, clean bool) {
 	return File{content.Of([]byte(text), ours.Version.Mode), []byte(text)}, len(conflicts) == 0
 }
 
-// matches reports whether git would see no difference. It knows the two
+// Matches reports whether git would see no difference. It knows the two
 // conversions in common use, CRLF and LFS; a repository's own filters never run.
-func (m *movement) matches(have File, want gitrepo.File) bool {
+func Matches(have File, want gitrepo.File) bool {
 	if !have.Version.IsFile() || want.Blob == "" {
 		return !have.Version.IsFile() && want.Blob == ""
 	}
@@ -157,7 +169,7 @@ func (m *movement) matches(have File, want gitrepo.File) bool {
 // checkedOut returns a committed file as it would lie beside before and after.
 func (m *movement) checkedOut(ctx context.Context, file gitrepo.File, before, after File) (_ File, known bool) {
 	for _, have := range []File{{}, after, before} {
-		if m.matches(have, file) {
+		if Matches(have, file) {
 			return have, true
 		}
 	}

@@ -1,5 +1,4 @@
-// Package content names the states that a file can be in, and keeps their
-// bytes: compressed, and once each, by hash.
+// Package content names the states that a file can be in.
 package content
 
 import (
@@ -38,6 +37,23 @@ func Of(data []byte, mode fs.FileMode) Version {
 
 // Folder returns the version of a folder.
 func Folder(mode fs.FileMode) Version { return Version{Mode: mode&ModeBits | fs.ModeDir, Exists: true} }
+
+// uncoveredMode is a type that no real file has.
+const uncoveredMode = fs.ModeIrregular | fs.ModeDevice
+
+// Uncovered returns the version of something that review does not copy, such as
+// .git or node_modules. It is known only by its identity on the disk, so it can be moved back but not restored.
+func Uncovered(identity uint64) Version {
+	v := Version{Mode: uncoveredMode, Exists: true, Unread: true}
+	binary.BigEndian.PutUint64(v.Hash[:], identity)
+	return v
+}
+
+// IsUncovered reports a version made by Uncovered.
+func (v Version) IsUncovered() bool { return v.Mode == uncoveredMode }
+
+// Identity returns what was given to Uncovered.
+func (v Version) Identity() uint64 { return binary.BigEndian.Uint64(v.Hash[:]) }
 
 // IsFile reports whether there is something other than a folder.
 func (v Version) IsFile() bool { return v.Exists && !v.Mode.IsDir() }

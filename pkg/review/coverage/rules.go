@@ -1,4 +1,4 @@
-// Package coverage says which paths of a workspace review leaves out.
+// Package coverage says which paths of a workspace review copies, and which it leaves out.
 package coverage
 
 import (
@@ -8,7 +8,11 @@ import (
 
 	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/tree"
 )
+
+// GitFolder is never looked into.
+const GitFolder = ".git"
 
 // markedFolders have names that people also use for source, so they are left
 // out only when they hold the file that their tool puts there.
@@ -22,6 +26,7 @@ type Rules struct {
 	Root      string
 	Private   []string // from the root
 	Folders   []string // by name or from the root, unless git tracks something there
+	Added     []string // those of Folders that the user has added since the last walk
 	IsTracked func(dir string) bool
 }
 
@@ -36,22 +41,31 @@ func PrivateUnder(root string, dirs []string) []string {
 	return private
 }
 
-// Skips reports whether a path, from the root, is left out.
-func (r Rules) Skips(path string, isFolder bool) bool {
+// Of says how much of a path, from the root, is looked at. Only the user's
+// settings take files out of review: a command can make a folder look generated,
+// but the files that review had there stay covered.
+func (r Rules) Of(path string, isFolder bool) tree.Coverage {
 	name := filepath.Base(path)
-	if name == ".git" || slices.Contains(r.Private, path) {
-		return true
+	if name == GitFolder || slices.Contains(r.Private, path) {
+		return tree.Excluded
 	}
 	if !isFolder {
-		return false
+		return tree.Covered
 	}
-	dependency := slices.ContainsFunc(r.Folders, func(excluded string) bool {
+	matches := func(excluded string) bool {
 		excluded = filepath.Clean(excluded)
 		return excluded == name || excluded == path
-	})
-	if marker, known := markedFolders[name]; known && !dependency {
-		_, err := os.Lstat(filepath.Join(r.Root, path, marker))
-		dependency = err == nil
 	}
-	return dependency && !r.IsTracked(filepath.Join(r.Root, path))
+	generated := slices.ContainsFunc(r.Folders, matches)
+	if marker, known := markedFolders[name]; known && !generated {
+		_, err := os.Lstat(filepath.Join(r.Root, path, marker))
+		generated = err == nil
+	}
+	switch {
+	case !generated || r.IsTracked(filepath.Join(r.Root, path)):
+		return tree.Covered
+	case slices.ContainsFunc(r.Added, matches):
+		return tree.Excluded
+	}
+	return tree.KnownOnly
 }

@@ -2,7 +2,6 @@ package coverage
 
 import (
 	"context"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,65 +13,74 @@ import (
 
 // Tracked remembers each repository's files until its index changes.
 type Tracked struct {
-	mu      sync.Mutex // guards the rest
-	repos   map[gitrepo.Repo]trackedList
-	leftOut map[string]bool // the folders in which nothing was tracked
+	mu    sync.Mutex              // guards the rest
+	repos map[string]*trackedList // by root
 }
 
 type trackedList struct {
-	stamp string
-	files []string // sorted
+	repo    gitrepo.Repo
+	stamp   string
+	files   []string        // sorted
+	leftOut map[string]bool // the folders in which nothing was tracked
 }
 
 // List returns the tracked files of the repository that holds dir. Without git, there are none.
 func (t *Tracked) List(ctx context.Context, dir string) []string {
-	repo, found := gitrepo.Find(dir)
-	if !found {
-		return nil
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	last, known := t.repos[repo]
-	if stamp := repo.Stamp("index"); !known || last.stamp != stamp {
-		files, _ := repo.Tracked(context.WithoutCancel(ctx))
-		slices.Sort(files)
-		if t.repos == nil {
-			t.repos = map[gitrepo.Repo]trackedList{}
-		}
-		t.repos[repo] = trackedList{stamp, files}
+	return t.list(ctx, dir).files
+}
+
+func (t *Tracked) list(ctx context.Context, dir string) *trackedList {
+	repo, found := gitrepo.Find(dir)
+	if !found {
+		return &trackedList{leftOut: map[string]bool{}}
 	}
-	return t.repos[repo].files
+	if t.repos == nil {
+		t.repos = map[string]*trackedList{}
+	}
+	if t.repos[repo.Root] == nil {
+		t.repos[repo.Root] = &trackedList{leftOut: map[string]bool{}}
+	}
+	list := t.repos[repo.Root]
+	if stamp := repo.Stamp("index"); list.repo != repo || list.stamp != stamp {
+		list.repo, list.stamp = repo, stamp
+		list.files, _ = repo.Tracked(context.WithoutCancel(ctx))
+		slices.Sort(list.files)
+	}
+	return list
 }
 
 // Holds reports whether git tracks anything under dir.
 func (t *Tracked) Holds(ctx context.Context, dir string) bool {
-	files, prefix := t.List(ctx, dir), dir+string(filepath.Separator)
-	index, _ := slices.BinarySearch(files, prefix)
-	held := index < len(files) && strings.HasPrefix(files[index], prefix)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.leftOut == nil {
-		t.leftOut = map[string]bool{}
-	}
+	list, prefix := t.list(ctx, dir), dir+string(filepath.Separator)
+	index, _ := slices.BinarySearch(list.files, prefix)
+	held := index < len(list.files) && strings.HasPrefix(list.files[index], prefix)
 	if !held {
-		t.leftOut[dir] = true
+		list.leftOut[dir] = true
 	}
 	return held
 }
 
-// Reconsider returns the folders that were left out, from root, if git may have begun to track something since.
-func (t *Tracked) Reconsider(root string) (dirs []string) {
+// Reconsider returns the folders that were left out of the repository at or above
+// dir, from root, if git may have begun to track something there since.
+func (t *Tracked) Reconsider(root, dir string) (dirs []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	count := len(t.repos)
-	maps.DeleteFunc(t.repos, func(repo gitrepo.Repo, list trackedList) bool { return repo.Stamp("index") != list.stamp })
-	if len(t.repos) == count {
+	if len(t.repos) == 0 {
 		return nil
 	}
-	for dir := range t.leftOut {
+	repo, _ := gitrepo.Find(dir)
+	list := t.repos[repo.Root]
+	if list == nil || repo.Stamp("index") == list.stamp {
+		return nil
+	}
+	delete(t.repos, repo.Root)
+	for dir := range list.leftOut {
 		relative, _ := paths.Within(root, dir)
 		dirs = append(dirs, relative)
 	}
-	t.leftOut = nil
 	return dirs
 }

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"crypto/sha256"
 	"errors"
 	"io"
 	"io/fs"
@@ -19,12 +20,16 @@ import (
 // A file that keeps changing size is taken as it is on the last try.
 const readTries = 3
 
+// InMemory is the size past which files are streamed, unless a Reader says otherwise.
+const InMemory = 4 << 20
+
 // A Snapshot is what was seen at a path.
 type Snapshot struct {
 	Version content.Version
 	Stat    Stat
 	Racy    bool   // an equal Stat would not prove equal bytes
-	Data    []byte // if the version is stored
+	Data    []byte // if the version is stored, unless Large
+	Large   bool   // its bytes were only hashed: Open gives them
 }
 
 // Fresh memory costs more than reading a cached file into it, so buffers are reused.
@@ -47,6 +52,9 @@ func (s Snapshot) Release() {
 // A Reader looks at files for one operation, remembering what it learns of
 // their folders. Its methods may be called concurrently.
 type Reader struct {
+	// InMemory is the size up to which snapshots have Data, if that is more than 4 MiB.
+	InMemory int64
+
 	folders   sync.Map // path to whether it is a real folder, under real folders
 	exactCase sync.Map // the folders known to tell case apart
 	listings  sync.Map // path to its set of names
@@ -67,6 +75,12 @@ func (r *Reader) Stat(path string) (stat Stat, exists bool, err error) {
 		return Stat{}, false, err
 	}
 	return stat, true, nil
+}
+
+// Reaches reports whether the folders above path let it be looked for.
+func (r *Reader) Reaches(path string) bool {
+	_, _, err := r.Stat(path)
+	return !errors.Is(err, fs.ErrPermission)
 }
 
 func (r *Reader) isFolder(dir string) (bool, error) {
@@ -140,14 +154,15 @@ func (r *Reader) Read(path string, wanted func(Stat) bool) (Snapshot, error) {
 		if stat.Special() || !wanted(stat) {
 			return Snapshot{Version: stat.Unread(), Stat: stat}, nil
 		}
-		data, err := readBytes(path, stat)
-		settled := err == nil && (!stat.Mode.IsRegular() || int64(len(data)) == stat.Size)
+		seen, err := readFile(path, stat, max(r.InMemory, InMemory))
 		switch {
-		case !settled && try < readTries && !errors.Is(err, fs.ErrPermission):
+		case (err != nil || seen.Racy) && try < readTries && !errors.Is(err, fs.ErrPermission):
+			seen.Release()
 		case err != nil:
 			return Snapshot{Version: stat.Unread(), Stat: stat}, nil
 		default:
-			return Snapshot{Version: content.Of(data, stat.Mode), Stat: stat, Racy: !settled || stat.racy(now), Data: data}, nil
+			seen.Racy = seen.Racy || stat.Racy(now)
+			return seen, nil
 		}
 	}
 }
@@ -168,33 +183,48 @@ func (r *Reader) Pry(path string, wanted func(Stat) bool) (Snapshot, error) {
 	if dir.Chmod(name, mode|content.OwnerReads) != nil {
 		return seen, nil //nolint:nilerr // it is someone else's
 	}
-	data, failure := readBytes(path, seen.Stat)
+	opened, failure := readFile(path, seen.Stat, seen.Stat.Size) // it cannot be opened again later
 	if err := dir.Chmod(name, mode); err != nil {
 		return seen, err
 	}
-	stat, err := Lstat(path) // with a new time of change
-	if failure != nil || int64(len(data)) != stat.Size || stat.Modified != seen.Stat.Modified {
-		return Snapshot{Version: stat.Unread(), Stat: stat}, err
+	opened.Stat, err = Lstat(path) // with a new time of change
+	if failure != nil || opened.Racy || opened.Large || opened.Stat.Size != seen.Stat.Size || opened.Stat.Modified != seen.Stat.Modified {
+		return Snapshot{Version: opened.Stat.Unread(), Stat: opened.Stat}, err
 	}
-	return Snapshot{Version: content.Of(data, stat.Mode), Stat: stat, Data: data}, err
+	return opened, err
 }
 
-func readBytes(path string, stat Stat) ([]byte, error) {
+// readFile reads a file or a link once. The snapshot is Racy if it changed meanwhile.
+func readFile(path string, stat Stat, inMemory int64) (Snapshot, error) {
 	if !stat.Mode.IsRegular() {
 		target, err := os.Readlink(path)
-		return []byte(target), err
+		return Snapshot{Version: content.Of([]byte(target), stat.Mode), Stat: stat, Data: []byte(target)}, err
 	}
-	file, err := openToRead(path)
+	file, err := Open(path, stat)
 	if err != nil {
-		return nil, err
+		return Snapshot{}, err
 	}
 	defer file.Close()
-	data := newBuffer(stat.Size + 1) // one more, to notice growth
-	n, err := io.ReadAtLeast(file, data, int(stat.Size))
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
+	seen := Snapshot{Stat: stat, Large: file.Size() > inMemory}
+	if seen.Large {
+		hash := sha256.New()
+		seen.Version = content.Of(nil, stat.Mode)
+		seen.Version.Size, err = io.Copy(hash, file)
+		hash.Sum(seen.Version.Hash[:0])
+	} else {
+		data := newBuffer(file.Size())
+		var n int
+		if n, err = io.ReadFull(file, data); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			err = nil
+		}
+		seen.Version, seen.Data = content.Of(data[:n], stat.Mode), data[:n]
 	}
-	return data[:n], err
+	seen.Racy = seen.Version.Size != file.Size()
+	if file.log.Size > 0 { // a checkpoint meanwhile would have mixed two states
+		now, _ := Lstat(path)
+		seen.Racy = seen.Racy || now != stat || logStat(path) != file.log
+	}
+	return seen, err
 }
 
 // RealPath resolves the links and the spelling of as much of path as exists.

@@ -12,8 +12,8 @@ import (
 	"dsh-safe-workbench/pkg/review/content"
 )
 
-// FineTick and coarseTick bound a clock's step. A file changed twice within one tick of its file system's clock keeps its
-// times. Linux ticks every few milliseconds, Windows every 16, FAT every 2 s.
+// FineTick and coarseTick bound the step of a file system's clock. A file changed twice
+// within one step keeps its times. Linux ticks every few milliseconds, Windows every 16, FAT every 2 s.
 const (
 	FineTick   = 50 * time.Millisecond
 	coarseTick = 2 * time.Second
@@ -37,8 +37,8 @@ type Entry struct {
 // Special reports a socket, pipe, device or junction.
 func (s Stat) Special() bool { return s.Mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }
 
-// racy reports whether the file could change again after now and keep this Stat.
-func (s Stat) racy(now time.Time) bool {
+// Racy reports whether the file could change again after now and keep this Stat.
+func (s Stat) Racy(now time.Time) bool {
 	tick := FineTick
 	if s.Changed%int64(time.Second) == 0 {
 		tick = coarseTick

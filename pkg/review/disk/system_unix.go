@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -23,12 +24,15 @@ func openToRead(path string) (descriptor, error) {
 	return descriptor(fd), err
 }
 
-func (d descriptor) Read(buffer []byte) (int, error) {
-	n, err := uninterrupted(func() (int, error) { return unix.Read(int(d), buffer) })
-	if n == 0 {
-		err = io.EOF
+func (d descriptor) ReadAt(buffer []byte, offset int64) (done int, err error) {
+	for done < len(buffer) {
+		n, err := uninterrupted(func() (int, error) { return unix.Pread(int(d), buffer[done:], offset+int64(done)) })
+		if n <= 0 {
+			return done, cmp.Or(err, io.EOF)
+		}
+		done += n
 	}
-	return max(n, 0), err
+	return done, nil
 }
 
 func (d descriptor) Close() error { return unix.Close(int(d)) }
@@ -116,4 +120,17 @@ func keepOwner(file *os.File, replaced fs.FileInfo) {
 	if raw, ok := replaced.Sys().(*syscall.Stat_t); ok && file.Chown(int(raw.Uid), int(raw.Gid)) != nil {
 		_ = file.Chown(-1, int(raw.Gid))
 	}
+}
+
+// Identity returns a number that follows a file or folder when it is renamed, or 0.
+func Identity(path string) uint64 {
+	stat, _ := Lstat(path)
+	return stat.Inode
+}
+
+// lockedByOthers reports whether another process has a lock on any part of the
+// file, as every connection to a database in WAL mode has.
+func lockedByOthers(file descriptor) bool {
+	lock := unix.Flock_t{Type: unix.F_WRLCK}
+	return unix.FcntlFlock(uintptr(file), unix.F_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
 }

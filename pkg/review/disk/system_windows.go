@@ -139,3 +139,14 @@ func Born(path string) (time.Time, bool) {
 	}
 	return time.Unix(0, info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), true
 }
+
+// Identity returns a number that follows a file or folder when it is renamed, or 0.
+func Identity(path string) uint64 {
+	if born, known := Born(path); known {
+		return uint64(born.UnixNano())
+	}
+	return 0
+}
+
+// inUse leaves the question to Windows, which does not replace a file that SQLite has open.
+func inUse(string) bool { return false }

@@ -3,11 +3,11 @@ package disk
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
-	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/pkg/review/content"
 )
 
@@ -18,82 +18,74 @@ var ErrChanged = errors.New("it changed in the meantime")
 type Swap struct {
 	Path     string
 	From, To content.Version
-	Data     []byte // of To
-	TempName string // of the file that is prepared beside Path
+	Write    func(io.Writer) error // gives the bytes of To
+	TempName string                // of the file that is prepared beside Path
 }
 
 // Apply makes the swap if the path still holds From, and otherwise returns
 // ErrChanged. A file is replaced in one step, by a complete and synced copy.
-// Nothing outside workspace is reached by way of a path inside it.
+// No link is followed on the way to it.
 func (s Swap) Apply(workspace string) error {
-	if dir := filepath.Dir(s.Path); RealPath(dir) != dir {
-		return fmt.Errorf("%s now leads to %s", dir, RealPath(dir))
-	}
-	dir, err := s.openFolder(workspace)
+	dir, err := openFolder(workspace, filepath.Dir(s.Path), s.To.Exists)
 	if err != nil {
 		return err
 	}
 	defer dir.Close()
-	if err = s.applyIn(dir); err != nil && s.To.IsFile() {
+	_ = dir.Remove(s.TempName) // a kill may have left it
+	if err = s.applyIn(dir); err != nil {
 		_ = dir.Remove(s.TempName) // it may not have been made
 	}
 	return err
 }
 
-// openFolder opens the folder that holds the path, once: a Root walks the whole of each name that it is given.
-func (s Swap) openFolder(workspace string) (*os.Root, error) {
-	anchor, dir := workspace, filepath.Dir(s.Path)
-	name, inside := paths.Within(workspace, dir)
-	if !inside {
-		anchor = filepath.VolumeName(dir) + string(filepath.Separator)
-		name, _ = paths.Within(anchor, dir)
-	}
-	if err := os.MkdirAll(anchor, 0o777); err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(anchor)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	folder, err := root.OpenRoot(name)
-	switch {
-	case !Missing(err):
-		return folder, err
-	case !s.To.Exists:
-		return nil, ErrChanged
-	}
-	if err := root.MkdirAll(name, 0o777); err != nil {
-		return nil, err
-	}
-	return root.OpenRoot(name)
-}
+func (s Swap) tempPath() string { return filepath.Join(filepath.Dir(s.Path), s.TempName) }
 
 func (s Swap) applyIn(dir *os.Root) error {
 	name := filepath.Base(s.Path)
+	if err := checkNotInUse(s.Path); err != nil {
+		return err
+	}
+	if err := s.foldLog(dir, name); err != nil {
+		return err
+	}
 	if s.To.IsFile() {
 		if err := s.prepare(dir, name); err != nil {
 			return err
 		}
 	}
 	// Last, to leave the least time for a save to slip in.
+	if err := s.check(); err != nil {
+		return err
+	}
+	if err := s.dropStaleLog(dir, name); err != nil {
+		return err
+	}
+	return s.commit(dir, name)
+}
+
+func (s Swap) check() error {
 	if holds, err := Holds(s.Path, s.From); err != nil || !holds {
 		return cmp.Or(err, ErrChanged)
 	}
-	return s.commit(dir, name)
+	return nil
 }
 
 // Holds reports whether path is in that version now.
 func Holds(path string, version content.Version) (bool, error) {
 	seen, err := new(Reader).Pry(path, func(stat Stat) bool {
-		return !stat.Mode.IsRegular() || stat.Size == version.Size && stat.Mode == version.Mode
+		return !stat.Mode.IsRegular() || stat.Mode == version.Mode && (stat.Size == version.Size || logStat(path).Size > 0)
 	})
+	defer seen.Release()
 	return err == nil && seen.Version == version, err
 }
 
 func (s Swap) prepare(dir *os.Root, name string) error {
 	if !s.To.Mode.IsRegular() {
-		return dir.Symlink(string(s.Data), s.TempName)
+		var target strings.Builder
+		if err := s.Write(&target); err != nil {
+			return err
+		}
+		return dir.Symlink(target.String(), s.TempName)
 	}
 	file, err := dir.OpenFile(s.TempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -102,8 +94,7 @@ func (s Swap) prepare(dir *os.Root, name string) error {
 	if replaced, err := dir.Lstat(name); err == nil {
 		keepOwner(file, replaced)
 	}
-	_, err = file.Write(s.Data)
-	return errors.Join(err, file.Chmod(s.To.Mode), file.Sync(), file.Close())
+	return errors.Join(s.Write(file), file.Chmod(s.To.Mode), file.Sync(), file.Close())
 }
 
 func (s Swap) commit(dir *os.Root, name string) error {

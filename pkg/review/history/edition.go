@@ -13,9 +13,9 @@ import (
 	"dsh-safe-workbench/pkg/textdiff"
 )
 
-// Larger texts are decided on as a whole, as binaries are.
+// MaxTextBytes and maxTextLines bound a text. Larger ones are decided on as a whole, as binaries are.
 const (
-	maxTextBytes = 32 << 20
+	MaxTextBytes = 32 << 20
 	maxTextLines = 2_000_000
 )
 
@@ -30,16 +30,13 @@ type Edition struct {
 
 // MayBeText reports whether EditionOf needs the bytes of version.
 func MayBeText(version content.Version) bool {
-	return version.Stored() && version.Mode.IsRegular() && version.Size <= maxTextBytes
+	return version.Stored() && version.Mode.IsRegular() && version.Size <= MaxTextBytes
 }
 
 // EditionOf keeps data, which must not change afterwards.
 func EditionOf(version content.Version, data []byte) Edition {
-	e := Edition{Version: version}
-	if version.Exists {
-		e.form = []string{strconv.FormatUint(uint64(version.Mode), 8) + "\n"}
-	}
-	if MayBeText(version) && bytes.IndexByte(data, 0) < 0 && bytes.Count(data, []byte("\n")) <= maxTextLines {
+	e := Edition{Version: version, form: formOf(version)}
+	if MayBeText(version) && bytes.IndexByte(data, 0) < 0 && bytes.Count(data[:max(len(data)-1, 0)], []byte("\n")) < maxTextLines {
 		// Copying data would cost as much as comparing it.
 		e.text = textdiff.Lines(unsafe.String(unsafe.SliceData(data), len(data)))
 	} else if version.IsFile() {
@@ -47,6 +44,13 @@ func EditionOf(version content.Version, data []byte) Edition {
 		e.text = []string{tokenPrefix + hex.EncodeToString(version.Append(nil)) + "\n"}
 	}
 	return e
+}
+
+func formOf(version content.Version) []string {
+	if !version.Exists {
+		return nil
+	}
+	return []string{strconv.FormatUint(uint64(version.Mode), 8) + "\n"}
 }
 
 // Damaged returns the edition of a version whose bytes are lost.

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -11,27 +12,8 @@ import (
 
 	"dsh-safe-workbench/pkg/review/content"
 	"dsh-safe-workbench/pkg/review/weave"
+	"dsh-safe-workbench/pkg/textdiff"
 )
-
-// An Author is the call that made a change.
-type Author struct {
-	Session string `json:"session"` // for a subagent, its root's
-	Turn    int    `json:"turn"`    // 0 if the host did not say
-	Call    string `json:"call"`
-	Tool    string `json:"tool"`
-}
-
-// A Step is what one call did to one path.
-type Step struct {
-	Author
-	ID            int64
-	Path          string
-	At            int64
-	Uncertain     bool // someone else may have made it
-	MovedIn       bool // it added a file that existed before, somewhere unknown
-	Pending       bool
-	Before, After content.Version
-}
 
 // User stands for the step of an edit that no call made.
 const User = weave.User
@@ -43,6 +25,9 @@ type History struct {
 	Path    string
 	Steps   []Step          // those that are pending in the database, in order
 	Current content.Version // after the last Edit
+
+	// TrustUncertain has views take uncertain steps for the agent's, as the user has said that they are.
+	TrustUncertain bool
 
 	form, text *weave.Weave
 }
@@ -84,6 +69,39 @@ func (h *History) Edit(step int64, next Edition) {
 	if step == User && !next.Version.Exists { // the user has dealt with the changes by deleting the file
 		h.accept(weave.Mark.Pending, weave.Moot)
 	}
+}
+
+// IsText reports whether the last edit left lines of text.
+func (h *History) IsText() bool {
+	lines := h.text.Lines()
+	return MayBeText(h.Current) && len(lines) > 0 && !isToken(lines[0])
+}
+
+// Splice is Edit for a text that keeps its first and last bytes, and costs little
+// however long the text is. It does nothing and fails unless both versions are texts.
+func (h *History) Splice(step int64, to content.Version, keptFirst, keptLast int64, between []byte) bool {
+	lines := h.text.Lines()
+	if !h.IsText() || !MayBeText(to) || bytes.IndexByte(between, 0) >= 0 {
+		return false
+	}
+	// The lines at both cuts are replaced too, as the new bytes may run into them.
+	end, endOffset := len(lines), h.Current.Size
+	for ; end > 0 && endOffset-int64(len(lines[end-1])) > h.Current.Size-keptLast; end-- {
+		endOffset -= int64(len(lines[end-1]))
+	}
+	start, startOffset := end, endOffset
+	for ; start > 0 && startOffset >= keptFirst; start-- {
+		startOffset -= int64(len(lines[start-1]))
+	}
+	old := strings.Join(lines[start:end], "")
+	added := textdiff.Lines(old[:keptFirst-startOffset] + string(between) + old[h.Current.Size-keptLast-startOffset:])
+	if len(lines)-(end-start)+len(added) > maxTextLines {
+		return false
+	}
+	h.form.Edit(step, formOf(to))
+	h.text.Splice(step, textdiff.Span{Start: start, End: end}, added)
+	h.Current = to
+	return true
 }
 
 // Result returns the file as decisions have left it, with its bytes if it is a

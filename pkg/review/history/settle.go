@@ -1,8 +1,6 @@
 package history
 
 import (
-	"slices"
-
 	"dsh-safe-workbench/pkg/review/weave"
 )
 
@@ -53,8 +51,15 @@ func (h *History) Shorten(cutoff int64, undoable map[int64]bool) []int64 {
 
 // cancelsOut reports whether no session's steps change anything, as with a file made and removed again.
 func (h *History) cancelsOut() bool {
-	return !slices.ContainsFunc(h.Steps, func(first Step) bool {
-		own := h.marksOf(func(s Step) bool { return s.Session == first.Session })
-		return len(h.form.Hunks(own))+len(h.text.Hunks(own)) > 0
-	})
+	sessions := map[string]bool{}
+	for _, s := range h.Steps {
+		sessions[s.Session] = true
+	}
+	for session := range sessions {
+		isOwn := func(s Step) bool { return s.Session == session }
+		if own := h.marksOf(isOwn); len(h.form.Hunks(own))+len(h.text.Hunks(own))+len(h.View(isOwn).Pieces) > 0 {
+			return false
+		}
+	}
+	return true
 }

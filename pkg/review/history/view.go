@@ -20,11 +20,36 @@ type View struct {
 func (h *History) View(match func(Step) bool) *View {
 	v := &View{History: h, concerns: match, selected: h.marksOf(match), buried: func(weave.Mark) bool { return false }}
 	if len(h.Steps) > 1 {
+		v.buryErased()
 		v.bury(h.text.Buried(v.selected))
 	}
 	v.Now, _ = shapeOf(h.form.Lines(), h.text.Lines())
 	v.split()
 	return v
+}
+
+// mayBeUsers reports a step that left a file whose bytes the agent may not have written.
+func (v *View) mayBeUsers(s Step) bool {
+	return s.After.IsFile() && !s.After.IsUncovered() && (s.Uncertain && !v.TrustUncertain || s.Origin != Written)
+}
+
+// buryErased keeps a later call from cancelling out work that may be the user's, as if
+// neither had happened. Without that work's marks, the later call shows as removing it.
+func (v *View) buryErased() {
+	if !slices.ContainsFunc(v.Steps, v.mayBeUsers) {
+		return
+	}
+	selected, last := v.selected, v.Steps[len(v.Steps)-1]
+	doubtful := func(match func(Step) bool) weave.Filter {
+		return v.marksOf(func(s Step) bool { return v.concerns(s) && v.mayBeUsers(s) && match(s) })
+	}
+	if !v.Current.IsFile() && last.Before.IsFile() && !last.After.IsFile() && v.concerns(last) {
+		v.bury(doubtful(func(s Step) bool { return s.Author != last.Author }))
+		return
+	}
+	v.bury(v.text.Erased(doubtful(func(s Step) bool { return s.Before.Mode == s.After.Mode }), func(later, earlier weave.Mark) bool {
+		return selected(later) && v.step(later.Step).Author != v.step(earlier.Step).Author
+	}))
 }
 
 // bury leaves marks out of the view.

@@ -25,24 +25,42 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("\"[^\"]*\"|'[^']*'|>|[;&|(\n`]|[^\\s\"'`;&|<>()=,]+")
 })
 
-// In returns a test for whether a command line names a path. It reads words,
-// not syntax, so that it serves every shell and any tool's arguments. Relative
-// words count from dir, and from each folder that follows a cd.
-func In(command, dir string) func(path string) bool {
-	named := sync.OnceValue(func() map[string]bool {
-		n := naming{paths: map[string]bool{}, given: dir, start: disk.RealPath(dir)}
-		n.read(command, n.start)
-		return n.paths
-	})
-	return func(path string) bool { return named()[path] }
+// Copiers can give a new file an old time, as movers do, but they leave the source.
+var (
+	movers   = []string{"mv", "move", "move-item"}
+	removers = append([]string{"rm", "unlink", "shred", "trash", "del", "remove-item"}, movers...)
+	copiers  = []string{"cp", "copy", "copy-item", "tar", "unzip", "7z", "expand-archive", "rsync", "scp", "curl", "wget", "npm", "pnpm", "yarn", "pip", "cargo"}
+)
+
+// Names are what a command line mentions.
+type Names struct {
+	Paths map[string]bool // that it is likely to write
+
+	// Consumed are the paths and patterns that it moves, or uses and then removes.
+	Consumed []string
+
+	// OnlyCopies says that it copies or unpacks files, and moves none.
+	OnlyCopies bool
+}
+
+// In reads a command line. It reads words, not syntax, so that it serves every
+// shell and any tool's arguments. Relative words count from dir, and from each
+// folder that follows a cd.
+func In(command, dir string) Names {
+	n := &naming{Names: Names{Paths: map[string]bool{}}, used: map[string]bool{}, given: dir, start: disk.RealPath(dir)}
+	n.read(command, n.start)
+	n.OnlyCopies = n.OnlyCopies && !n.moves && !strings.Contains(command, "--remove-")
+	return n.Names
 }
 
 type naming struct {
-	paths        map[string]bool
+	Names
+	used         map[string]bool // every operand so far
+	moves        bool
 	given, start string // the command's folder, as spelled and as it really is
 }
 
-func (n naming) read(command, here string) {
+func (n *naming) read(command, here string) {
 	const space = "\x00" // stands for an escaped one
 	program, previous, operands := "", "", 0
 	for _, match := range token().FindAllString(strings.ReplaceAll(command, `\ `, space), -1) {
@@ -54,25 +72,32 @@ func (n naming) read(command, here string) {
 		case strings.ContainsAny(match[:1], ";&|(\n`"):
 			program, operands = "", 0
 		case previous == ">":
-			n.paths[n.resolve(word, here)] = true
+			n.Paths[n.resolve(word, here)] = true
 		case match == ">" || strings.HasPrefix(word, "-") || slices.Contains(fillers, word):
 		case program == "":
-			program = filepath.Base(word)
+			program = strings.ToLower(filepath.Base(word))
+			n.moves = n.moves || slices.Contains(movers, program)
+			n.OnlyCopies = n.OnlyCopies || slices.Contains(copiers, program)
 		case program == "cd":
 			here = n.resolve(word, here)
 		default:
 			operands++
 			runs := operands == 1 && slices.Contains(interpreters, program) || program == "go" || previous == "--config"
+			path := n.resolve(word, here)
 			if !runs && !slices.Contains(readers, program) {
-				n.paths[n.resolve(word, here)] = true
+				n.Paths[path] = true
 			}
+			if slices.Contains(removers, program) && (n.used[path] || slices.Contains(movers, program)) {
+				n.Consumed = append(n.Consumed, path)
+			}
+			n.used[path] = true
 		}
 		previous = match
 	}
 }
 
-func (n naming) resolve(word, here string) string {
-	if !filepath.IsAbs(word) {
+func (n *naming) resolve(word, here string) string {
+	if word = paths.ExpandHome(word); !filepath.IsAbs(word) {
 		return filepath.Join(here, word)
 	}
 	if rest, inside := paths.Within(n.given, filepath.Clean(word)); inside {

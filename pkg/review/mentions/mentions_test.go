@@ -14,7 +14,7 @@ func TestRunningAFileDoesNotNameIt(t *testing.T) {
 		`python fix.py app.py`: true, `cat x >app.py`: true, `pytest; black app.py`: true, `bash -c "sed -i s/a/b/ app.py"`: true,
 		`{"path":"app.py"}`: true,
 	} {
-		if got := In(command, dir)(filepath.Join(dir, "app.py")); got != want {
+		if got := In(command, dir).Paths[filepath.Join(dir, "app.py")]; got != want {
 			t.Errorf("%s: got %v", command, got)
 		}
 	}

@@ -34,6 +34,8 @@ type Side struct {
 func Format(old, now Side, changes []textdiff.Change, withBinary bool) string {
 	same := slices.Equal(old.Lines, now.Lines)
 	switch {
+	case old.Version.IsUncovered() && now.Version.IsUncovered():
+		return fmt.Sprintf("# %s was moved to %s\n", quote(old.Path), quote(now.Path))
 	case old.Version.Unread || now.Version.Unread:
 		return fmt.Sprintf("# %s changed, and is too large or unreadable to show\n", quote(now.Path))
 	case old.Foreign || now.Foreign:

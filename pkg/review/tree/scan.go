@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"log/slog"
 	"path/filepath"
 	"runtime"
@@ -17,6 +18,7 @@ import (
 
 	"dsh-safe-workbench/pkg/review/content"
 	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/sqlitefile"
 )
 
 // A Finding is a path whose entry may be out of date.
@@ -29,22 +31,39 @@ type Finding struct {
 // An Action is what to do about a Finding.
 type Action uint8
 
-// The actions. Only Compare can give a change: of the others, one side was never seen.
+// The actions.
 const (
 	Compare Action = iota // read it, and compare it with its entry
-	Adopt                 // read it: it lay in a skipped folder until now
+	Adopt                 // read it: it lay in a skipped folder until now, so it is not known to be new
 	Skip                  // mark it as skipped
-	Forget                // drop its entry: it lies in a skipped folder now
+	Forget                // drop its entry: it must not be looked at any more
+)
+
+// A Coverage is how much of a path is looked at.
+type Coverage uint8
+
+// The degrees of coverage.
+const (
+	Covered   Coverage = iota
+	KnownOnly          // only what the tree already has in it, so that no command can take a file out of review
+	Excluded
 )
 
 // A Scanner compares a tree with the disk. Its functions are called concurrently.
 type Scanner struct {
-	Root  string
-	Tree  *Tree
-	Skips func(path string, isFolder bool) bool
-	Enter func(dir string) // is called before a folder is listed
-	Retry func(Entry) bool // says whether an unread file is worth another try
-	Seen  *atomic.Int64    // counts the entries looked at
+	Root     string
+	Tree     *Tree
+	Coverage func(path string, isFolder bool) Coverage
+	Enter    func(dir string)                      // is called before a folder is listed
+	Unlock   func(dir string, stat disk.Stat) bool // may open a known folder that cannot be listed
+	Retry    func(Entry) bool                      // says whether an unread file is worth another try
+	Seen     *atomic.Int64                         // counts the entries looked at
+}
+
+// A visit says how to treat what is in a folder.
+type visit struct {
+	action    Action // for a path that the tree lacks
+	knownOnly bool
 }
 
 type scan struct {
@@ -65,7 +84,7 @@ func (s Scanner) Scan(ctx context.Context, paths []string) ([]Finding, error) {
 	// More workers than cores, as on a cold or remote disk they mostly wait.
 	sc.workers.SetLimit(2 * runtime.GOMAXPROCS(0))
 	var reader disk.Reader
-	for _, path := range sc.outermost(paths) {
+	for _, path := range sc.outermost(paths, &reader) {
 		stat, exists, err := reader.Stat(filepath.Join(s.Root, path))
 		switch {
 		case err != nil && path != ".":
@@ -75,9 +94,9 @@ func (s Scanner) Scan(ctx context.Context, paths []string) ([]Finding, error) {
 		case !exists:
 			sc.gone(path)
 		case path == ".":
-			sc.folder(path, stat, Entry{}, Compare)
+			sc.folder(path, stat, Entry{}, visit{})
 		default:
-			sc.entry(path, stat, s.Tree.Get(path), Compare, true)
+			sc.entry(path, stat, s.Tree.Get(path), visit{}, true)
 		}
 	}
 	_ = sc.workers.Wait() // failures are in sc.err
@@ -85,15 +104,18 @@ func (s Scanner) Scan(ctx context.Context, paths []string) ([]Finding, error) {
 	return sc.found, sc.err
 }
 
-// outermost moves each path up to the first folder that the tree has no
-// entries of, and drops those that lie under another.
-func (s *scan) outermost(paths []string) (kept []string) {
+// outermost moves each path up to the first folder that is new, skipped or
+// locked, and drops those that lie under another.
+func (s *scan) outermost(paths []string, reader *disk.Reader) (kept []string) {
 	chosen := make(map[string]bool, len(paths))
 	for _, path := range paths {
 		for dir := filepath.Dir(path); dir != "."; dir = filepath.Dir(dir) {
-			if !s.Tree.Get(dir).Version.Mode.IsDir() {
+			if known := s.Tree.Get(dir); !known.Version.Mode.IsDir() || known.Skipped || s.Coverage(dir, true) != Covered {
 				path = dir
 			}
+		}
+		for path != "." && !reader.Reaches(filepath.Join(s.Root, path)) {
+			path = filepath.Dir(path)
 		}
 		chosen[path] = true
 	}
@@ -147,46 +169,56 @@ func (s *scan) under(dir string, action Action) {
 	}
 }
 
-func (s *scan) skip(path string, known Entry) {
-	if !known.Skipped && path != "." {
+// skip reports a path that has not been marked as skipped, or is another one now.
+func (s *scan) skip(path string, stat disk.Stat, known Entry) {
+	if path != "." && (!known.Skipped || stat.Inode != 0 && stat.Inode != known.Stat.Inode) {
 		s.report(Finding{Path: path, Action: Skip})
 	}
-	s.under(path, Forget)
 }
 
-func (s *scan) entry(path string, stat disk.Stat, known Entry, action Action, named bool) {
+func (s *scan) entry(path string, stat disk.Stat, known Entry, v visit, named bool) {
+	if known.Version.Exists {
+		v.action = Compare
+	}
 	switch {
 	case stat.Mode.IsDir():
-		work := func() error { s.folder(path, stat, known, action); return nil }
+		work := func() error { s.folder(path, stat, known, v); return nil }
 		if !s.workers.TryGo(work) {
 			_ = work()
 		}
-	case s.Skips(path, false), stat.Special() && !known.Version.Exists:
-		s.skip(path, known)
-	case named || s.outdated(known, stat):
-		s.report(Finding{path, stat.Size, action})
+	case s.Coverage(path, false) != Covered, stat.Special() && !known.Version.Exists:
+		s.skip(path, stat, known)
+		s.under(path, Forget)
+	case named || s.outdated(path, known, stat):
+		s.report(Finding{path, stat.Size, v.action})
 		s.under(path, Compare)
 	}
 }
 
-func (s *scan) outdated(known Entry, stat disk.Stat) bool {
-	return known.Stat != stat || known.Racy || known.Version.Unread && s.Retry(known)
+func (s *scan) outdated(name string, known Entry, stat disk.Stat) bool {
+	// A log that was copied before its database was there, or by an earlier release, may belong to it now.
+	unmerged := known.Version.Exists && strings.HasSuffix(name, sqlitefile.LogSuffix)
+	return known.Stat != stat || known.Racy || unmerged || known.Version.Unread && s.Retry(known)
 }
 
-func (s *scan) folder(dir string, stat disk.Stat, known Entry, action Action) {
+func (s *scan) folder(dir string, stat disk.Stat, known Entry, v visit) {
 	if err := s.ctx.Err(); err != nil {
 		s.fail(err)
 		return
 	}
-	if s.Skips(dir, true) {
-		s.skip(dir, known)
+	coverage, holdsKnown := s.Coverage(dir, true), len(s.Tree.folders[dir]) > 0
+	switch {
+	case coverage == Excluded || coverage == KnownOnly && !holdsKnown:
+		s.skip(dir, stat, known)
+		s.under(dir, Forget)
 		return
+	case coverage == KnownOnly:
+		s.skip(dir, stat, known)
+		v.knownOnly = true
+	case known.Skipped:
+		v.action = Adopt
 	}
-	s.Enter(dir)
-	entries, err := disk.ReadDir(filepath.Join(s.Root, dir))
-	if known.Skipped {
-		action = Adopt
-	}
+	entries, err := s.list(dir, stat, holdsKnown)
 	switch {
 	case disk.Missing(err):
 		s.gone(dir)
@@ -195,26 +227,37 @@ func (s *scan) folder(dir string, stat disk.Stat, known Entry, action Action) {
 		s.fail(err)
 		return
 	case err != nil && !known.Version.Mode.IsDir():
-		s.skip(dir, known)
+		s.skip(dir, stat, known)
 		return
 	case err == nil:
-		s.listing(dir, entries, action)
+		s.listing(dir, entries, v)
 	}
-	if dir != "." && known.Version != content.Folder(stat.Mode) {
-		s.report(Finding{Path: dir, Action: action})
+	if dir != "." && !v.knownOnly && (known.Skipped || known.Version != content.Folder(stat.Mode)) {
+		s.report(Finding{Path: dir, Action: v.action})
 	}
 }
 
-func (s *scan) listing(dir string, entries []disk.Entry, action Action) {
+func (s *scan) list(dir string, stat disk.Stat, holdsKnown bool) ([]disk.Entry, error) {
+	s.Enter(dir)
+	entries, err := disk.ReadDir(filepath.Join(s.Root, dir))
+	if errors.Is(err, fs.ErrPermission) && holdsKnown && s.Unlock(dir, stat) {
+		return s.list(dir, stat, false)
+	}
+	return entries, err
+}
+
+func (s *scan) listing(dir string, entries []disk.Entry, v visit) {
 	s.Seen.Add(int64(len(entries)))
 	known, matched := s.Tree.folders[dir], 0
 	for _, e := range entries {
 		var last Entry
 		if entry := known[e.Name]; entry != nil {
 			last, matched = *entry, matched+1
+		} else if v.knownOnly {
+			continue
 		}
-		if e.Stat.Mode.IsDir() || s.outdated(last, e.Stat) {
-			s.entry(filepath.Join(dir, e.Name), e.Stat, last, action, false)
+		if e.Stat.Mode.IsDir() || s.outdated(e.Name, last, e.Stat) {
+			s.entry(filepath.Join(dir, e.Name), e.Stat, last, v, false)
 		}
 	}
 	if matched == len(known) {

@@ -18,8 +18,20 @@ type Entry struct {
 	Version content.Version
 	Stat    disk.Stat
 	Racy    bool // an equal Stat would not prove equal bytes
-	Skipped bool // it is left out or unreadable: nothing is known of what it holds
+	Skipped bool // it is left out or unreadable: of what it holds, only what the tree has is looked at
 }
+
+// SkippedEntry returns the entry for something that is left out. Its identity shows where it goes if it is moved.
+func SkippedEntry(last Entry, identity uint64) Entry {
+	entry := Entry{Skipped: true, Stat: disk.Stat{Inode: identity}}
+	if last.Version.Mode.IsDir() {
+		entry.Version = last.Version
+	}
+	return entry
+}
+
+// IsSideFile reports the entry of a database's side file, which has a Stat and no version of its own.
+func (e Entry) IsSideFile() bool { return !e.Skipped && !e.Version.Exists && e.Stat != disk.Stat{} }
 
 // EntryOf returns the entry for a snapshot.
 func EntryOf(seen disk.Snapshot) Entry {
@@ -100,4 +112,14 @@ func storedSize(entry Entry) int64 {
 		return entry.Version.Size
 	}
 	return 0
+}
+
+// UnderAny reports whether path, or a folder above it, is in the set.
+func UnderAny(path string, set map[string]bool) bool {
+	for ; !set[path]; path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
 }

@@ -49,3 +49,22 @@ func (h Hunk) at(time int32) (lines []string) {
 	}
 	return lines
 }
+
+// Erased returns the selected changes that have left no trace, because an edit for
+// which erases is true has removed all that they added.
+func (w *Weave) Erased(selected Filter, erases func(later, earlier Mark) bool) Filter {
+	erased, visible := map[block]bool{}, map[block]bool{}
+	for _, r := range w.all() {
+		alive := r.alive()
+		for index, mark := range r.marks {
+			switch {
+			case !selected(mark):
+			case mark.Adds == alive:
+				visible[mark.block()] = true
+			case mark.Adds && slices.ContainsFunc(r.marks[index+1:], func(later Mark) bool { return erases(later, mark) }):
+				erased[mark.block()] = true
+			}
+		}
+	}
+	return func(m Mark) bool { return erased[m.block()] && !visible[m.block()] }
+}

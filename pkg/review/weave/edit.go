@@ -26,11 +26,31 @@ func (w *Weave) Edit(step int64, lines []string) {
 		for ; len(rest) > 0 && !rest[0].alive(); rest = rest[1:] {
 			gap = append(gap, rest[0])
 		}
-		woven = replace(woven, gap, lines[c.New.Start:c.New.End], Mark{Time: w.now, Block: int32(c.Old.Start), Step: step})
+		woven = replace(woven, w.retire(gap), lines[c.New.Start:c.New.End], Mark{Time: w.now, Block: int32(c.Old.Start), Step: step})
 		passed = c.Old.End
 	}
 	woven = append(woven, rest...)
 	w.runs, w.living = woven, lines
+}
+
+// A splice is the text that a Splice made, with the first line that it changed.
+type splice struct {
+	text  []string
+	start int
+	time  int32
+}
+
+// Splice records that step replaced a span of the text with lines. It reuses the
+// memory of the Splice before last, so what Lines returned then is overwritten. No decision may come between Splices.
+func (w *Weave) Splice(step int64, span textdiff.Span, lines []string) {
+	before := w.Lines()
+	last, alreadyThere := w.splices[1], 0
+	if last.time == w.now && w.splices[0].time == w.now-1 && w.splices[0].text != nil {
+		alreadyThere = min(last.start, span.Start)
+	}
+	after := append(append(append(w.splices[0].text[:alreadyThere], before[alreadyThere:span.Start]...), lines...), before[span.End:]...)
+	w.Edit(step, after)
+	w.living, w.splices = after, [2]splice{last, {after, span.Start, w.now}}
 }
 
 // moveLiving moves the first count living lines of from, and the dead ones before them, to the end of to.
@@ -38,7 +58,7 @@ func moveLiving(to, from []run, count int) (_, _ []run) {
 	for ; count > 0; from = from[1:] {
 		next := &from[0]
 		if next.alive() && len(next.lines) > count {
-			to, next.lines = append(to, run{next.lines[:count], next.marks}), next.lines[count:]
+			to, next.lines = append(to, run{lines: next.lines[:count], marks: next.marks}), next.lines[count:]
 			break
 		}
 		if to = append(to, *next); next.alive() {
@@ -87,9 +107,9 @@ func singleOutDead(gap []run, added []string, now int32) (split []run, dead []st
 	for _, line := range added {
 		wanted[line] = true
 	}
-	short := countLines(gap) <= maxRevivalGap+4*len(added)
+	short := countUnretired(gap) <= maxRevivalGap+4*len(added)
 	canReturn := func(r run) bool {
-		return (short || len(r.marks) > 0 && r.marks[len(r.marks)-1].Time >= now-2) && !r.alive()
+		return (short || len(r.marks) > 0 && r.marks[len(r.marks)-1].Time >= now-2) && !r.alive() && !r.retired
 	}
 	// All or none are compared, as the result must not depend on where runs end: storing a weave changes that.
 	if !slices.ContainsFunc(gap, func(r run) bool {
@@ -103,7 +123,7 @@ func singleOutDead(gap []run, added []string, now int32) (split []run, dead []st
 			continue
 		}
 		for line := range slices.Chunk(r.lines, 1) {
-			split, dead, places = append(split, run{line, r.marks}), append(dead, line[0]), append(places, len(split))
+			split, dead, places = append(split, run{lines: line, marks: r.marks}), append(dead, line[0]), append(places, len(split))
 		}
 	}
 	return split, dead, places
@@ -131,7 +151,7 @@ func insertionPoint(woven, gap []run) int {
 	}
 	if len(woven) > 0 {
 		for index, r := range slices.Backward(gap) {
-			if shareBlock(woven[len(woven)-1], r) {
+			if !r.isRetired() && shareBlock(woven[len(woven)-1], r) {
 				return index + 1
 			}
 		}

@@ -38,7 +38,7 @@ func (w *Weave) Hunks(selected Filter) []Hunk {
 
 // Since returns the whole text as one hunk, which takes back every edit from time on.
 func (w *Weave) Since(time int32) Hunk {
-	s := survey{Weave: w, selected: func(m Mark) bool { return m.Time >= time && m.Rejected == 0 }, regions: []region{{0, len(w.runs), true}}}
+	s := survey{Weave: w, selected: func(m Mark) bool { return m.Time >= time && m.Rejected == 0 }, regions: []region{{0, len(w.all()), true}}}
 	hunks, _ := s.hunks()
 	return hunks[0]
 }
@@ -114,7 +114,7 @@ func (h Hunk) Reject(decision int64) {
 }
 
 // Accept settles every selected mark.
-func (w *Weave) Accept(selected Filter, decision int64) { accept(w.runs, selected, decision) }
+func (w *Weave) Accept(selected Filter, decision int64) { accept(w.all(), selected, decision) }
 
 func accept(runs []run, selected Filter, decision int64) {
 	flag(runs, func(m Mark) bool { return m.Pending() && selected(m) }, func(m *Mark) { m.Accepted = decision })
@@ -125,7 +125,7 @@ func accept(runs []run, selected Filter, decision int64) {
 func (w *Weave) Undo(decision int64) (overlaps []Hunk) {
 	rejected := func(m Mark) bool { return m.Rejected == decision }
 	var decidedAt int32
-	for _, r := range w.runs {
+	for _, r := range w.all() {
 		if index := slices.IndexFunc(r.marks, rejected); index >= 0 {
 			decidedAt = r.marks[index].Until
 		}
@@ -136,7 +136,7 @@ func (w *Weave) Undo(decision int64) (overlaps []Hunk) {
 		return overlaps
 	}
 	w.living = nil
-	for index, r := range w.runs {
+	for index, r := range w.all() {
 		if s.stake(r).own != 0 { // later marks cancel out, yet the last of them would have its way
 			w.runs[index].marks = slices.DeleteFunc(slices.Clone(r.marks), func(m Mark) bool { return m.Time > decidedAt && m.Rejected == 0 })
 		}
@@ -155,7 +155,7 @@ func (w *Weave) Reverted(selected Filter) []Hunk {
 // SettleCancelled accepts the selected marks that cancel each other out.
 func (w *Weave) SettleCancelled(selected Filter, decision int64) {
 	s := survey{Weave: w, selected: selected}
-	for index, r := range w.runs {
+	for index, r := range w.all() {
 		if st := s.stake(r); st.first >= 0 && st.own == 0 && st.others == 0 {
 			accept(w.runs[index:index+1], selected, decision)
 		}
@@ -164,12 +164,12 @@ func (w *Weave) SettleCancelled(selected Filter, decision int64) {
 
 // Forget drops the marks from before time, and the dead lines left without any.
 func (w *Weave) Forget(time int32) {
-	kept := w.runs[:0]
-	for _, r := range w.runs {
+	kept := w.all()[:0]
+	for _, r := range w.all() {
 		// The first mark tells whether the line was there before. One that follows a rejected mark may tell wrong.
 		was := r.aliveAt(time - 1)
 		if recent := slices.IndexFunc(r.marks, func(m Mark) bool { return m.Time >= time && m.Adds != was }); recent >= 0 {
-			kept = append(kept, run{r.lines, r.marks[recent:]})
+			kept = append(kept, run{lines: r.lines, marks: r.marks[recent:]})
 		} else if r.alive() {
 			kept = append(kept, run{lines: r.lines})
 		}

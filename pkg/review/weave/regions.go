@@ -55,7 +55,7 @@ func (s *survey) stake(r run) stake {
 func (w *Weave) survey(selected Filter, since int32) *survey {
 	s := &survey{Weave: w, selected: selected, since: since, intruders: map[block]bool{}}
 	var previousTime int32
-	for index, r := range w.runs {
+	for index, r := range w.all() {
 		if len(r.marks) == 0 {
 			continue
 		}

@@ -17,14 +17,16 @@ type Run struct {
 	Marks  []Mark   `json:"m,omitempty"`
 	Living int      `json:"n,omitempty"`
 	Dead   [][]byte `json:"d,omitempty"` // bytes, as they need not be UTF-8
+
+	Retired bool `json:"r,omitempty"`
 }
 
 // Store returns the weave in the form that is kept.
 func (w *Weave) Store() Stored {
 	stored := Stored{Now: w.now}
-	for index, r := range w.runs {
-		if index == 0 || !slices.Equal(r.marks, w.runs[index-1].marks) {
-			stored.Runs = append(stored.Runs, Run{Marks: r.marks})
+	for index, r := range w.all() {
+		if index == 0 || !slices.Equal(r.marks, w.runs[index-1].marks) || r.retired != w.runs[index-1].retired {
+			stored.Runs = append(stored.Runs, Run{Marks: r.marks, Retired: r.retired})
 		}
 		last := &stored.Runs[len(stored.Runs)-1]
 		if r.alive() {
@@ -52,7 +54,11 @@ func (s Stored) Restore(living []string) (*Weave, error) {
 		for index, line := range r.Dead {
 			dead[index] = string(line)
 		}
+		start := len(w.runs)
 		w.runs = appendLines(appendLines(w.runs, living[:r.Living], r.Marks), dead, r.Marks)
+		for index := start; index < len(w.runs); index++ {
+			w.runs[index].retired = r.Retired
+		}
 		living = living[r.Living:]
 	}
 	if len(living) > 0 {

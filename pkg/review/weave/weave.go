@@ -39,6 +39,9 @@ type Filter func(Mark) bool
 type run struct {
 	lines []string
 	marks []Mark // oldest first; shared between runs, so never changed in place
+
+	retired bool   // while they are dead, no edit brings these lines back
+	folded  *[]run // between edits, the retired runs that this one stands for
 }
 
 // aliveAt reports whether the lines were in the text after the edit at time.
@@ -58,7 +61,7 @@ func (r run) with(mark []Mark) run {
 	if len(r.marks) > 0 {
 		mark = slices.Concat(r.marks, mark)
 	}
-	return run{r.lines, mark}
+	return run{lines: r.lines, marks: mark}
 }
 
 func isOpen(line string) bool { return !strings.HasSuffix(line, "\n") }
@@ -70,7 +73,7 @@ func appendLines(runs []run, lines []string, marks []Mark) []run {
 		if open := slices.IndexFunc(lines, isOpen); open >= 0 {
 			count = max(open, 1)
 		}
-		runs, lines = append(runs, run{lines[:count], marks}), lines[count:]
+		runs, lines = append(runs, run{lines: lines[:count], marks: marks}), lines[count:]
 	}
 	return runs
 }
@@ -87,6 +90,9 @@ type Weave struct {
 	runs   []run
 	now    int32
 	living []string // what Lines returns, or nil if it must be gathered again
+
+	hasFolds bool
+	splices  [2]splice // the last two, the older first
 }
 
 // New starts a weave from the lines that a text has. Like Edit, it keeps lines.
@@ -107,11 +113,11 @@ func (w *Weave) Lines() []string {
 
 // Ever reports whether the text has had a line that matches.
 func (w *Weave) Ever(matches func(string) bool) bool {
-	return slices.ContainsFunc(w.runs, func(r run) bool { return slices.ContainsFunc(r.lines, matches) })
+	return slices.ContainsFunc(w.all(), func(r run) bool { return slices.ContainsFunc(r.lines, matches) })
 }
 
 // Steps returns the steps that have a selected mark, in order.
-func (w *Weave) Steps(selected Filter) []int64 { return steps(w.runs, selected) }
+func (w *Weave) Steps(selected Filter) []int64 { return steps(w.all(), selected) }
 
 func steps(runs []run, selected Filter) (found []int64) {
 	for _, r := range runs {
@@ -127,7 +133,7 @@ func steps(runs []run, selected Filter) (found []int64) {
 // LastEditIs reports whether the latest mark that is in effect is a selected one.
 func (w *Weave) LastEditIs(selected Filter) bool {
 	var last Mark
-	for _, r := range w.runs {
+	for _, r := range w.all() {
 		for _, mark := range r.marks {
 			if mark.Rejected == 0 && mark.Time > last.Time {
 				last = mark
@@ -140,7 +146,7 @@ func (w *Weave) LastEditIs(selected Filter) bool {
 // Earliest returns the time of the first selected mark, or a time after all marks.
 func (w *Weave) Earliest(selected Filter) int32 {
 	earliest := w.now + 1
-	for _, r := range w.runs {
+	for _, r := range w.all() {
 		if index := slices.IndexFunc(r.marks, selected); index >= 0 {
 			earliest = min(earliest, r.marks[index].Time)
 		}

@@ -202,3 +202,30 @@ func TestForgetKeepsWhatIsPending(t *testing.T) {
 		t.Errorf("got %s in %d lines", got, countLines(w.runs))
 	}
 }
+
+func TestRewritesKeepEditsShortAndLoseNoLine(t *testing.T) {
+	text := func(round int) []string {
+		return []string{fmt.Sprintln("a", round), "kept\n", fmt.Sprintln("b", round)}
+	}
+	w, stored := New(text(0)), New(text(0))
+	for round := 1; round <= 200; round++ {
+		w.Edit(int64(round), text(round))
+		stored.Edit(int64(round), text(round))
+		var err error
+		if stored, err = stored.Store().Restore(text(round)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(w.runs) > 20 {
+		t.Errorf("an edit has to pass %d runs", len(w.runs))
+	}
+	if !reflect.DeepEqual(w.Store(), stored.Store()) {
+		t.Error("storing between the edits gave another weave")
+	}
+	for _, h := range w.Hunks(func(m Mark) bool { return m.Step > 7 }) {
+		h.Reject(1)
+	}
+	if !slices.Equal(w.Lines(), text(7)) {
+		t.Errorf("got %q", w.Lines())
+	}
+}

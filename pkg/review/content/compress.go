@@ -1,0 +1,26 @@
+package content
+
+import (
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// The options are constant and valid, so these cannot fail. The hash makes zstd's checksum redundant.
+var (
+	encoder = sync.OnceValue(func() *zstd.Encoder {
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+			zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+		return e
+	})
+	decoder = sync.OnceValue(func() *zstd.Decoder {
+		d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
+		return d
+	})
+)
+
+// Compress packs data for storing.
+func Compress(data []byte) []byte { return encoder().EncodeAll(data, make([]byte, 0, len(data)/3+64)) }
+
+// Expand reverses Compress.
+func Expand(packed []byte) ([]byte, error) { return decoder().DecodeAll(packed, nil) }

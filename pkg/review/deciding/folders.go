@@ -1,0 +1,64 @@
+package deciding
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/reading"
+	"dsh-safe-workbench/pkg/review/transaction"
+)
+
+// planFolders adds to moves the folders that the agent made, removed or changed
+// around those files, and those that the decision covers as a whole. A new
+// folder goes only if nothing else is in it.
+func (p *planner) planFolders(ctx context.Context, moves []*transaction.Move) ([]*transaction.Move, error) {
+	candidates, moved := map[string]bool{}, map[string]*transaction.Move{}
+	for _, m := range moves {
+		moved[m.Path] = m
+		for dir := filepath.Dir(m.Path); !candidates[dir]; dir = filepath.Dir(dir) {
+			candidates[dir] = true
+		}
+	}
+	parents := maps.Clone(candidates)
+	if len(p.asked.IDs) == 0 {
+		for _, path := range p.selected.Paths {
+			candidates[path] = true
+		}
+	}
+	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(candidates))) { // inner folders first
+		steps := p.selected.Steps[dir]
+		if moved[dir] != nil || !slices.ContainsFunc(steps, func(s history.Step) bool { return s.Before.Mode.IsDir() || s.After.Mode.IsDir() }) {
+			continue
+		}
+		h, err := p.reader.Load(ctx, dir, steps, p.from)
+		if err != nil {
+			return nil, err
+		}
+		if v := h.ViewOf(p.selected.Matches); len(v.Pieces) > 0 && v.IsFolder() && p.folderMayGo(v, parents[dir], moved) {
+			p.apply(v.Pieces)
+			if moved[dir], err = moveTo(ctx, h, p.asked.Verdict, nil, p.bytes); err != nil {
+				return nil, err
+			}
+			moves = append(moves, moved[dir])
+		}
+	}
+	return moves, nil
+}
+
+func (p *planner) folderMayGo(v *reading.View, withItsFiles bool, moved map[string]*transaction.Move) bool {
+	if p.asked.Verdict == ledger.Accept {
+		return true
+	}
+	entries, _ := os.ReadDir(v.Path) // if that fails, so will removing it
+	emptied := !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		m := moved[filepath.Join(v.Path, entry.Name())]
+		return m == nil || m.Current.Exists || m.Failure != nil
+	})
+	doubtful := v.Pieces[0].Uncertain && !p.asked.Uncertain && !withItsFiles
+	return !v.Pieces[0].Overlap && !doubtful && (v.Old.Version.Exists || emptied)
+}

@@ -1,0 +1,83 @@
+package disk
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"dsh-safe-workbench/pkg/review/sqlitefile"
+)
+
+// ErrInUse reports a database that a program has open. That program would go
+// on with the replaced file, and write its own idea of it over the new one.
+var ErrInUse = errors.New("it is a database that a program has open")
+
+// checkNotInUse waits a moment for a reader that is only passing, such as a listing.
+func checkNotInUse(path string) error {
+	database, _ := sqlitefile.DatabaseOf(path)
+	if !IsDatabase(database) {
+		return nil
+	}
+	for range 5 {
+		if !inUse(database) {
+			return nil
+		}
+		time.Sleep(FineTick)
+	}
+	return ErrInUse
+}
+
+// foldLog moves a closed database's write-ahead log into it, or SQLite would
+// apply that log to whatever replaces the database. The rows are the same after
+// each step, so a kill loses nothing.
+func (s Swap) foldLog(dir *os.Root, name string) error {
+	if !IsDatabase(s.Path) {
+		return nil
+	}
+	if logStat(s.Path).Size > 0 {
+		merged := Swap{Path: s.Path, To: s.From, TempName: s.TempName, Write: func(to io.Writer) error { return copyFile(to, s.Path) }}
+		if err := s.check(); err != nil {
+			return err
+		}
+		if err := merged.prepare(dir, name); err != nil {
+			return err
+		}
+		if err := dir.Rename(s.TempName, name); err != nil {
+			return err
+		}
+	}
+	return removeSideFiles(dir, name)
+}
+
+// dropStaleLog removes the log that a deleted database left, before one is restored
+// in its place. What it held is in the version that was kept of that database.
+func (s Swap) dropStaleLog(dir *os.Root, name string) error {
+	if s.From.IsFile() || !IsDatabase(s.tempPath()) {
+		return nil
+	}
+	return removeSideFiles(dir, name)
+}
+
+func removeSideFiles(dir *os.Root, name string) error {
+	for _, suffix := range []string{sqlitefile.LogSuffix, sqlitefile.IndexSuffix} {
+		if err := dir.Remove(name + suffix); err != nil && !Missing(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyFile(to io.Writer, path string) error {
+	stat, err := Lstat(path)
+	if err != nil {
+		return err
+	}
+	file, err := Open(path, stat)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(to, file)
+	return err
+}

@@ -1,0 +1,98 @@
+package disk
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"dsh-safe-workbench/internal/paths"
+)
+
+// An ObstacleError reports a link or a file where a path needs a folder.
+type ObstacleError struct{ Path string }
+
+func (e ObstacleError) Error() string { return fmt.Sprintf("%s is not a folder now", e.Path) }
+
+// openFolder opens dir, and makes what is missing of it if create is set. It goes
+// name by name, because a Root follows any link that stays inside it.
+func openFolder(workspace, dir string, create bool) (*os.Root, error) {
+	at := workspace
+	names, inside := paths.Within(workspace, dir)
+	if !inside || RealPath(workspace) != workspace {
+		at = filepath.VolumeName(dir) + string(filepath.Separator)
+		names, _ = paths.Within(at, dir)
+	}
+	folder, err := os.OpenRoot(at)
+	if Missing(err) && at == workspace {
+		return openFolder(filepath.Dir(workspace), dir, create)
+	}
+	for name := range strings.SplitSeq(names, string(filepath.Separator)) {
+		if err != nil || name == "." {
+			break
+		}
+		parent := folder
+		at = filepath.Join(at, name)
+		folder, err = enter(parent, at, create)
+		parent.Close()
+	}
+	return folder, err
+}
+
+func enter(parent *os.Root, path string, create bool) (*os.Root, error) {
+	name := filepath.Base(path)
+	info, err := parent.Lstat(name)
+	if Missing(err) && create {
+		if err = parent.Mkdir(name, 0o777); err == nil || os.IsExist(err) {
+			info, err = parent.Lstat(name)
+		}
+	}
+	switch {
+	case Missing(err):
+		return nil, ErrChanged
+	case err != nil:
+		return nil, err
+	case !info.IsDir():
+		return nil, ObstacleError{path}
+	}
+	folder, err := parent.OpenRoot(name)
+	if err != nil {
+		return nil, err
+	}
+	if opened, err := folder.Stat("."); err != nil || !os.SameFile(info, opened) {
+		folder.Close()
+		return nil, cmp.Or(err, ErrChanged)
+	}
+	return folder, nil
+}
+
+// Rename moves what has that identity from one path to another, where nothing
+// may be. It succeeds if that has been done already.
+func Rename(workspace, from, to string, identity uint64) error {
+	if Identity(to) == identity {
+		return nil
+	}
+	for _, path := range []string{from, to} {
+		folder, err := openFolder(workspace, filepath.Dir(path), path == to)
+		if err != nil {
+			return err
+		}
+		folder.Close()
+	}
+	if _, err := Lstat(to); !Missing(err) || Identity(from) != identity {
+		return ErrChanged
+	}
+	return os.Rename(from, to)
+}
+
+// Unlock lets the owner list and enter a folder that has that mode.
+func Unlock(dir string, mode os.FileMode) error { return os.Chmod(dir, mode|0o500) }
+
+// Relock reverses Unlock, unless somebody has changed the folder's mode since.
+func Relock(dir string, mode os.FileMode) error {
+	if stat, err := Lstat(dir); err != nil || stat.Mode != mode|0o500 {
+		return nil //nolint:nilerr // it is no longer the folder that was unlocked
+	}
+	return os.Chmod(dir, mode)
+}

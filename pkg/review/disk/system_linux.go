@@ -1,0 +1,26 @@
+package disk
+
+import (
+	"errors"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Born returns when the file was created, under whatever name, if its file system says.
+func Born(path string) (time.Time, bool) {
+	var raw unix.Statx_t
+	err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &raw)
+	return time.Unix(raw.Btime.Sec, int64(raw.Btime.Nsec)), err == nil && raw.Mask&unix.STATX_BTIME != 0 && raw.Btime.Sec > 0
+}
+
+// inUse reports whether a program has the file open. The kernel refuses a lease on such a file.
+func inUse(path string) bool {
+	file, err := openToRead(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() // which ends the lease
+	_, err = unix.FcntlInt(uintptr(file), unix.F_SETLEASE, unix.F_WRLCK)
+	return errors.Is(err, unix.EAGAIN) || lockedByOthers(file)
+}

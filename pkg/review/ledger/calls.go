@@ -1,0 +1,230 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/mentions"
+)
+
+// A Call is a tool call or a job to which changes are being attributed. Its JSON form is stored.
+type Call struct {
+	history.Author
+	Agent   string    `json:"agent"`   // the session or subagent that made it
+	Process string    `json:"process"` // that will finish it
+	Began   time.Time `json:"began"`
+
+	Command string   `json:"command,omitempty"`
+	Dir     string   `json:"dir,omitempty"`
+	Sources []Source `json:"sources,omitempty"`
+	IsJob   bool     `json:"isJob,omitempty"`
+	Job     string   `json:"job,omitempty"`
+
+	// Ended is set if the call is over, and its changes could not be recorded then.
+	// Touched are the paths that had changed, or nil if that is not known.
+	Ended   time.Time `json:"ended,omitzero"`
+	Touched []string  `json:"touched,omitzero"`
+
+	// For a call that names its file:
+	Path       string          `json:"-"`
+	Before     content.Version `json:"-"`                    // up to date only as FindCall returns it
+	NewFolders int             `json:"newFolders,omitempty"` // how many of its parents did not exist
+
+	Root      string `json:"-"` // of its workspace
+	LastStep  int64  `json:"-"` // of any workspace, when it began or was abandoned
+	Abandoned bool   `json:"-"`
+
+	row   int64
+	names func() mentions.Names
+}
+
+// A Source is something outside the workspace that a command may move in.
+type Source struct {
+	Size     int64 `json:"size"`
+	IsFolder bool  `json:"isFolder,omitempty"`
+}
+
+// Opaque reports a call that may change any file.
+func (c *Call) Opaque() bool { return c.Path == "" }
+
+// Is reports whether c is that agent's call with that id.
+func (c *Call) Is(agent, id string) bool { return c.Call == id && c.Agent == agent }
+
+// Names returns what the command mentions.
+func (c *Call) Names() mentions.Names {
+	if c.names != nil {
+		return c.names()
+	}
+	return mentions.In(c.Command, cmp.Or(c.Dir, c.Root))
+}
+
+func (c *Call) decode(details []byte) error {
+	err := json.Unmarshal(details, c)
+	c.names = sync.OnceValue(func() mentions.Names { return mentions.In(c.Command, cmp.Or(c.Dir, c.Root)) })
+	return err
+}
+
+// OpenCall adds or takes over a call, as this process's.
+func (w *Workspace) OpenCall(c Call) store.Change {
+	return func(tx *sql.Tx) (err error) {
+		if c.Process, err = w.Ledger.Processes.Join(); err != nil {
+			return err
+		}
+		w.Ledger.calls.suspectClosed(c.row)
+		_, err = tx.Exec("INSERT OR REPLACE INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, coalesce(nullif(?, 0), "+lastStep+"))",
+			w.ID, c.Agent, c.Call, toJSON(c), c.Path, c.Before, c.LastStep)
+		return err
+	}
+}
+
+// UpdateCall changes the details of a call, if it is still open.
+func (w *Workspace) UpdateCall(c Call) store.Change {
+	return store.Exec(`INSERT OR REPLACE INTO calls SELECT NULL, workspace, agent, call, ?, path, before, last_step
+		FROM calls WHERE workspace = ? AND agent = ? AND call = ?`, toJSON(c), w.ID, c.Agent, c.Call)
+}
+
+// CloseCalls removes calls, be they open or abandoned.
+func (w *Workspace) CloseCalls(calls ...*Call) store.Change {
+	var changes []store.Change
+	for _, c := range calls {
+		table := "calls"
+		if c.Abandoned {
+			table = "abandoned"
+		}
+		changes = append(changes, func(*sql.Tx) error { w.Ledger.calls.suspectClosed(c.row); return nil },
+			store.Exec("DELETE FROM "+table+" WHERE workspace = ? AND agent = ? AND call = ?", w.ID, c.Agent, c.Call))
+	}
+	return store.Together(changes...)
+}
+
+// AbandonCalls closes calls of which it is not known that they have ended. FindCall still finds them.
+func (w *Workspace) AbandonCalls(calls ...*Call) store.Change {
+	return store.Together(store.ExecEach(`INSERT OR REPLACE INTO abandoned SELECT ?, workspace, agent, call, details, path, before, `+lastStep+`
+		FROM calls WHERE workspace = ? AND agent = ? AND call = ?`, calls,
+		func(c *Call) []any { return []any{w.Ledger.now(), w.ID, c.Agent, c.Call} }), w.CloseCalls(calls...))
+}
+
+// RestartCalls makes the open calls that name path start from version, so that no change is recorded twice.
+func (w *Workspace) RestartCalls(path string, version content.Version) store.Change {
+	return store.Exec("UPDATE calls SET before = ? WHERE workspace = ? AND path = ? AND path <> ''", version, w.ID, path)
+}
+
+// FindCall returns an open or abandoned call, or nil.
+func (w *Workspace) FindCall(ctx context.Context, agent, id string) (*Call, error) {
+	const columns, where = "details, path, before, last_step FROM ", " WHERE workspace = ?1 AND agent = ?2 AND call = ?3"
+	c := &Call{Root: w.Root}
+	var details []byte
+	err := w.db.Lookup(ctx, "SELECT id, "+columns+"calls"+where+" UNION ALL SELECT 0, "+columns+"abandoned"+where,
+		[]any{w.ID, agent, id}, &c.row, &details, &c.Path, &c.Before, &c.LastStep)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	c.Abandoned = c.row == 0
+	return c, c.decode(details)
+}
+
+// OpenCalls are the calls of all workspaces at one moment. They are shared, and must not be changed.
+type OpenCalls struct {
+	All   []*Call // in the order in which they were last saved
+	root  string
+	alive map[string]bool // by process
+}
+
+// Orphaned reports a call whose process has died, so that nobody knows when it ended.
+func (o OpenCalls) Orphaned(c *Call) bool { return !o.alive[c.Process] }
+
+// Own returns the workspace's calls that match.
+func (o OpenCalls) Own(match func(*Call) bool) (calls []*Call) {
+	for _, c := range o.All {
+		if c.Root == o.root && match(c) {
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
+// OpenCalls returns the calls that are open now.
+func (w *Workspace) OpenCalls(ctx context.Context) (OpenCalls, error) {
+	all, err := w.Ledger.calls.refresh(ctx, w.db)
+	open := OpenCalls{All: all, root: w.Root, alive: map[string]bool{}}
+	for index, c := range all {
+		if index > 0 && c.Process == all[index-1].Process {
+			continue
+		}
+		if _, known := open.alive[c.Process]; !known {
+			open.alive[c.Process] = c.Process != "" && w.Ledger.Processes.Alive(c.Process)
+		}
+	}
+	return open, err
+}
+
+// A callCache keeps each call from reading all the others again. Rows get rising
+// ids, so new ones are easy to find, and the count shows whether any has gone.
+type callCache struct {
+	mu    sync.Mutex // guards the rest
+	calls []*Call
+	last  int64 // the highest id read
+
+	hintsMu sync.Mutex // is apart from mu, as transactions take it
+	hints   []int64    // rows that this process has probably deleted
+}
+
+func (cache *callCache) suspectClosed(row int64) {
+	cache.hintsMu.Lock()
+	defer cache.hintsMu.Unlock()
+	if row != 0 && len(cache.hints) < 1000 {
+		cache.hints = append(cache.hints, row)
+	}
+}
+
+func (cache *callCache) refresh(ctx context.Context, db *store.DB) ([]*Call, error) {
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	cache.hintsMu.Lock()
+	hints := cache.hints
+	cache.hints = nil
+	cache.hintsMu.Unlock()
+	for _, row := range hints {
+		index, cached := slices.BinarySearchFunc(cache.calls, row, func(c *Call, row int64) int { return cmp.Compare(c.row, row) })
+		if cached && errors.Is(db.Lookup(ctx, "SELECT 1 FROM calls WHERE id = ?", []any{row}, new(int)), sql.ErrNoRows) {
+			cache.calls = slices.Concat(cache.calls[:index], cache.calls[index+1:])
+		}
+	}
+	count, err := cache.readNew(ctx, db)
+	if err == nil && count != len(cache.calls) {
+		cache.calls, cache.last = nil, 0
+		_, err = cache.readNew(ctx, db)
+	}
+	return slices.Clip(cache.calls), err
+}
+
+// readNew returns how many rows there were at the moment of reading.
+func (cache *callCache) readNew(ctx context.Context, db *store.DB) (count int, err error) {
+	err = db.Each(ctx, `SELECT (SELECT count(*) FROM calls), '', '', '', ?2, 0 UNION ALL
+		SELECT calls.id, root, details, path, before, last_step FROM calls CROSS JOIN workspaces ON workspaces.id = workspace WHERE calls.id > ?1`,
+		[]any{cache.last, content.Version{}}, func(rows *sql.Rows) error {
+			c := &Call{}
+			var details []byte
+			if err := rows.Scan(&c.row, &c.Root, &details, &c.Path, &c.Before, &c.LastStep); err != nil || c.Root == "" {
+				count = int(c.row)
+				return err
+			}
+			if err := c.decode(details); err != nil {
+				return err
+			}
+			cache.calls, cache.last = append(cache.calls, c), c.row
+			return nil
+		})
+	return count, err
+}

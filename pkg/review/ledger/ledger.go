@@ -1,0 +1,97 @@
+// Package ledger is everything that review stores: the schema and all SQL, the
+// stored bytes, and the locks by which processes share them. It applies no rule
+// about who changed what. docs/review-storage.md describes the tables.
+//
+// Methods that return a store.Change write nothing until it is given to Write,
+// so that callers choose what happens in one transaction.
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	_ "embed" // for the migrations
+	"encoding/json"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"dsh-safe-workbench/internal/liveness"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/ledger/blobs"
+)
+
+// Paths are absolute and real, or remote, except in files. Times are Unix
+// milliseconds. Versions and entries are encoded by content and tree.
+var (
+	//go:embed format1.sql
+	format1 string
+	//go:embed format2.sql
+	format2 string
+)
+
+// A Ledger is review.db and its lock files. Its methods may be called concurrently.
+type Ledger struct {
+	DB        *store.DB
+	Blobs     blobs.Store
+	Processes liveness.Roll // tells whether an open call will ever be finished
+	Now       func() time.Time
+
+	dir   string
+	calls callCache
+
+	mu         sync.Mutex // guards the rest
+	workspaces map[int64]*Workspace
+	listeners  []func(root string)
+}
+
+// New returns the ledger in dir without touching the disk.
+func New(dir string) *Ledger {
+	db := store.New(filepath.Join(dir, "review.db"), format1, format2)
+	return &Ledger{
+		DB: db, Blobs: blobs.Store{DB: db}, Processes: liveness.Roll{Dir: filepath.Join(dir, "locks")}, Now: time.Now,
+		dir: dir, workspaces: map[int64]*Workspace{},
+	}
+}
+
+func (l *Ledger) now() int64 { return l.Now().UnixMilli() }
+
+// OnChange registers a quick function for Workspace.Announce to call.
+func (l *Ledger) OnChange(listener func(root string)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.listeners = append(l.listeners, listener)
+}
+
+// Announce tells this process's listeners that something was recorded or decided.
+func (w *Workspace) Announce() {
+	w.Ledger.mu.Lock()
+	listeners := w.Ledger.listeners
+	w.Ledger.mu.Unlock()
+	for _, listener := range listeners {
+		listener(w.Root)
+	}
+}
+
+// Write makes the changes in one transaction, which then survives a kill.
+func (w *Workspace) Write(ctx context.Context, changes ...store.Change) error {
+	return w.db.Write(ctx, changes...)
+}
+
+// WriteSynced is Write that also survives a power cut.
+func (w *Workspace) WriteSynced(ctx context.Context, changes ...store.Change) error {
+	return w.db.WriteSynced(ctx, changes...)
+}
+
+// column returns the one column of a query's rows.
+func column[T any](ctx context.Context, db *store.DB, query string, args ...any) (values []T, err error) {
+	err = db.Each(ctx, query, args, func(rows *sql.Rows) error {
+		values = append(values, *new(T))
+		return rows.Scan(&values[len(values)-1])
+	})
+	return values, err
+}
+
+func toJSON(value any) []byte {
+	encoded, _ := json.Marshal(value) // only plain data is passed
+	return encoded
+}

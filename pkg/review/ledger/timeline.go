@@ -1,0 +1,199 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/history"
+)
+
+// Steps are only added to the timeline, until they expire. What can change is
+// their labels: whose they are, how sure that is, and whether they are pending.
+
+const (
+	stepColumns = "path, session, turn, call, tool, at, uncertain, origin, pending, before, after"
+	insertStep  = "INSERT INTO timeline (workspace, " + stepColumns + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+	lastStep    = "(SELECT coalesce(max(id), 0) FROM timeline)"
+
+	// isUnwoven is the condition that no stored history holds a step yet.
+	isUnwoven = "id > coalesce((SELECT through FROM histories h WHERE (h.workspace, h.path) = (timeline.workspace, timeline.path)), 0)"
+)
+
+func (w *Workspace) stepValues(s history.Step) []any {
+	uncertain := 0
+	if s.Provisional {
+		uncertain = 2
+	} else if s.Uncertain {
+		uncertain = 1
+	}
+	return []any{w.ID, s.Path, s.Session, s.Turn, s.Call, s.Tool, w.Ledger.now(), uncertain, int(s.Origin), s.Pending, s.Before, s.After}
+}
+
+// Append adds steps to the timeline.
+func (w *Workspace) Append(steps ...history.Step) store.Change {
+	return store.ExecEach(insertStep, steps, w.stepValues)
+}
+
+// AppendAhead adds a step before the write that it describes is made, and sets its ID. Confirm or Cancel follows.
+func (w *Workspace) AppendAhead(s *history.Step) store.Change {
+	return store.Together(w.touch(), func(tx *sql.Tx) error {
+		return tx.QueryRow(insertStep+" RETURNING id", w.stepValues(*s)...).Scan(&s.ID)
+	})
+}
+
+// Confirm makes a step certain.
+func (w *Workspace) Confirm(id int64) store.Change {
+	return store.Together(w.touch(), store.Exec("UPDATE timeline SET uncertain = 0 WHERE id = ?", id))
+}
+
+// Cancel leaves of steps whose writes did not happen only the version that they saw.
+func (w *Workspace) Cancel(ids ...int64) store.Change {
+	return store.Together(w.touch(), store.ExecEach(
+		"UPDATE timeline SET after = before, session = '', turn = 0, call = '', tool = ?, uncertain = 0, pending = 0 WHERE id = ?", ids,
+		func(id int64) []any { return []any{history.ToolSeen, id} }))
+}
+
+// AppendEditsBefore adds the user's edits that led from the baseline to where steps
+// begin. It is for steps that no scan found, and goes before they are appended.
+func (w *Workspace) AppendEditsBefore(steps ...history.Step) store.Change {
+	version := fmt.Sprintf("substr(entry, 1, %d)", content.EncodedSize)
+	steps = slices.DeleteFunc(slices.Clone(steps), func(s history.Step) bool { _, inside := paths.Within(w.Root, s.Path); return !inside })
+	return store.ExecEach(`INSERT INTO timeline (workspace, `+stepColumns+`) SELECT workspace, ?1, '', 0, '', ?2, ?3, 0, 0, 0, `+version+`, ?4
+		FROM files WHERE workspace = ?5 AND path = ?6 AND `+version+` <> ?4`, steps, func(s history.Step) []any {
+		relative, _ := paths.Within(w.Root, s.Path)
+		return []any{s.Path, history.ToolEdit, w.Ledger.now(), s.Before, w.ID, relative}
+	})
+}
+
+// FillIn gives steps that ended in an unread version the bytes that it has turned out to hold.
+// Each of copied goes from the one to the other.
+func (w *Workspace) FillIn(copied ...history.Step) store.Change {
+	return store.ExecEach("UPDATE timeline SET after = ? WHERE workspace = ? AND path = ? AND after = ? AND "+isUnwoven, copied,
+		func(s history.Step) []any { return []any{s.After, w.ID, s.Path, s.Before} })
+}
+
+// SettleDoubt labels a call's provisional steps, once it is known how long it ran.
+func (w *Workspace) SettleDoubt(author history.Author, uncertain bool) store.Change {
+	return func(tx *sql.Tx) error {
+		result, err := tx.Exec(`UPDATE timeline INDEXED BY timeline_provisional SET uncertain = ?
+			WHERE uncertain = 2 AND workspace = ? AND call = ? AND session = ?`, uncertain, w.ID, author.Call, author.Session)
+		if err != nil {
+			return err
+		}
+		if count, err := result.RowsAffected(); err != nil || count == 0 {
+			return err
+		}
+		return w.touch()(tx)
+	}
+}
+
+// SetOrigin labels steps.
+func (w *Workspace) SetOrigin(origin history.Origin, ids ...int64) store.Change {
+	return store.Together(w.touch(), store.ExecEach("UPDATE timeline SET origin = ? WHERE id = ?", ids,
+		func(id int64) []any { return []any{int(origin), id} }))
+}
+
+// Reassign makes the user's edits since a step an author's uncertain changes, on the paths where nothing else has followed them.
+func (w *Workspace) Reassign(since int64, to history.Author) store.Change {
+	return store.Together(w.touch(), store.Exec(`UPDATE timeline SET session = ?, turn = ?, call = ?, tool = ?, uncertain = 1, pending = 1
+		WHERE id > ? AND +workspace = ? AND session = '' AND tool = ?7 AND NOT EXISTS (SELECT 1 FROM timeline later
+			WHERE (later.workspace, later.path) = (timeline.workspace, timeline.path) AND later.id > timeline.id
+				AND later.pending AND later.call <> ?3)`,
+		to.Session, to.Turn, to.Call, to.Tool, since, w.ID, history.ToolEdit))
+}
+
+func (w *Workspace) steps(ctx context.Context, condition string, args ...any) (steps []history.Step, err error) {
+	err = w.db.Each(ctx, "SELECT id, "+stepColumns+" FROM timeline WHERE workspace = ? AND "+condition, append([]any{w.ID}, args...),
+		func(rows *sql.Rows) error {
+			var s history.Step
+			var uncertain int
+			err := rows.Scan(&s.ID, &s.Path, &s.Session, &s.Turn, &s.Call, &s.Tool, &s.At, &uncertain, &s.Origin, &s.Pending, &s.Before, &s.After)
+			s.Uncertain, s.Provisional = uncertain > 0, uncertain == 2
+			steps = append(steps, s)
+			return err
+		})
+	return steps, err
+}
+
+// Steps returns all of a path's steps, oldest first.
+func (w *Workspace) Steps(ctx context.Context, path string) ([]history.Step, error) {
+	return w.steps(ctx, "path = ? ORDER BY id", path)
+}
+
+// LastStep returns a path's latest step, which is zero if it has none.
+func (w *Workspace) LastStep(ctx context.Context, path string) (history.Step, error) {
+	steps, err := w.steps(ctx, "path = ? ORDER BY id DESC LIMIT 1", path)
+	if len(steps) == 0 {
+		return history.Step{}, err
+	}
+	return steps[0], err
+}
+
+// PendingAt returns a path's undecided steps, oldest first.
+func (w *Workspace) PendingAt(ctx context.Context, path string) ([]history.Step, error) {
+	return w.steps(ctx, "path = ? AND +pending ORDER BY id", path) // the plus keeps SQLite to the index by path
+}
+
+// Pending returns the undecided steps of each path, oldest first.
+func (w *Workspace) Pending(ctx context.Context) (map[string][]history.Step, error) {
+	steps, err := w.steps(ctx, "pending ORDER BY id")
+	byPath := map[string][]history.Step{}
+	for _, s := range steps {
+		byPath[s.Path] = append(byPath[s.Path], s)
+	}
+	return byPath, err
+}
+
+// PendingUnread returns the undecided steps that ended in a version without a copy.
+func (w *Workspace) PendingUnread(ctx context.Context) ([]history.Step, error) {
+	return w.steps(ctx, "pending AND substr(after, -1) = x'01'")
+}
+
+// PendingRemote returns the remote paths that have undecided steps.
+func (w *Workspace) PendingRemote(ctx context.Context) ([]string, error) {
+	pending, err := column[string](ctx, w.db, "SELECT DISTINCT path FROM timeline WHERE workspace = ? AND pending AND substr(path, 1, ?) <> ?",
+		w.ID, len([]rune(w.Root)), w.Root)
+	return slices.DeleteFunc(pending, func(path string) bool { return !IsRemote(path) }), err
+}
+
+// WrittenElsewhere returns what calls in other workspaces have made of the paths from first to last, since a step.
+func (w *Workspace) WrittenElsewhere(ctx context.Context, first, last string, since int64) (map[string]content.Version, error) {
+	written := map[string]content.Version{}
+	return written, w.db.Each(ctx, `SELECT path, after FROM workspaces w CROSS JOIN timeline t ON workspace = w.id
+		WHERE w.id <> ? AND path BETWEEN ? AND ? AND +t.id > ? AND session <> '' ORDER BY t.id`, []any{w.ID, first, last, since},
+		func(rows *sql.Rows) error {
+			var path string
+			var after content.Version
+			err := rows.Scan(&path, &after)
+			written[path] = after
+			return err
+		})
+}
+
+// MarkTurn notes where in the timeline the author's turn begins, unless that is known.
+func (w *Workspace) MarkTurn(author history.Author) store.Change {
+	return store.Exec("INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, "+lastStep+")", w.ID, author.Session, author.Turn, w.Ledger.now())
+}
+
+// A Turn is a marker in the timeline. The steps after LastStep came during or after it.
+type Turn struct {
+	Session      string
+	Number       int
+	At, LastStep int64
+}
+
+// Turns returns the markers, oldest first.
+func (w *Workspace) Turns(ctx context.Context) (turns []Turn, err error) {
+	err = w.db.Each(ctx, "SELECT session, turn, at, last_step FROM turns WHERE workspace = ? ORDER BY last_step, at, turn", []any{w.ID},
+		func(rows *sql.Rows) error {
+			turns = append(turns, Turn{})
+			t := &turns[len(turns)-1]
+			return rows.Scan(&t.Session, &t.Number, &t.At, &t.LastStep)
+		})
+	return turns, err
+}

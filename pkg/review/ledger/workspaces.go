@@ -1,0 +1,216 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync/atomic"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/disk"
+)
+
+// A Workspace is one folder's part of the ledger. A process has one handle for
+// each, until the folder is found under another name.
+type Workspace struct {
+	Ledger *Ledger
+	ID     int64
+	Root   string
+
+	db      *store.DB
+	waiting chan struct{} // queues this process's takers of the workspace's lock
+	moved   atomic.Bool
+}
+
+// Relative returns a path from the workspace, with forward slashes, if it lies there.
+func (w *Workspace) Relative(path string) string {
+	if relative, inside := paths.Within(w.Root, path); inside {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}
+
+// Display names a path as users see it, and can give it back.
+func (w *Workspace) Display(path string) string { return paths.Escape(w.Relative(path)) }
+
+// IsRemote reports a path on another machine.
+func IsRemote(path string) bool { return !filepath.IsAbs(path) }
+
+func (l *Ledger) handle(id int64, root string) *Workspace {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if w := l.workspaces[id]; w == nil || w.Root != root {
+		if w != nil {
+			w.moved.Store(true)
+		}
+		l.workspaces[id] = &Workspace{Ledger: l, ID: id, Root: root, db: l.DB, waiting: make(chan struct{}, 1)}
+	}
+	return l.workspaces[id]
+}
+
+// Moved reports a handle whose folder has been found under another name.
+func (w *Workspace) Moved() bool { return w.moved.Load() }
+
+// Register returns the workspace at root, adding it if it is new.
+func (l *Ledger) Register(ctx context.Context, root string) (*Workspace, error) {
+	if w, err := l.Find(ctx, root); w != nil || err != nil {
+		return w, err
+	}
+	err := l.DB.Write(ctx, store.Exec("INSERT OR IGNORE INTO workspaces (root, used_at, identity) VALUES (?, ?, ?)", root, l.now(), identify(root)))
+	if err != nil {
+		return nil, err
+	}
+	return l.Find(ctx, root)
+}
+
+// Find returns the workspace at root, or nil if no agent has worked there. A
+// folder that was a workspace under a name that is gone takes its past along.
+func (l *Ledger) Find(ctx context.Context, root string) (*Workspace, error) {
+	var id int64
+	var stored string
+	err := l.DB.Lookup(ctx, "SELECT id, identity FROM workspaces WHERE root = ?", []any{root}, &id, &stored)
+	identity := identify(root)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return l.findRenamed(ctx, root, identity)
+	case err != nil:
+		return nil, err
+	case identity != stored && identity != "":
+		// A reader that cannot write does without, and leaves it to the next.
+		_ = l.DB.Write(ctx, store.Exec("UPDATE workspaces SET identity = ? WHERE id = ?", identity, id))
+	}
+	return l.handle(id, root), nil
+}
+
+// identify needs the time of birth too, because a new folder can get a deleted one's number.
+func identify(dir string) string {
+	born, known := disk.Born(dir)
+	if !known {
+		return ""
+	}
+	return fmt.Sprint(disk.Identity(dir), " ", born.UnixNano())
+}
+
+func (l *Ledger) findRenamed(ctx context.Context, root, identity string) (*Workspace, error) {
+	if identity == "" {
+		return nil, nil
+	}
+	former, err := l.workspacesWhere(ctx, "identity = ?", identity)
+	if err != nil || len(former) == 0 || former[0].Root != root && identify(former[0].Root) == identity {
+		return nil, err // it is still there, and only mounted here too
+	}
+	if w := former[0]; w.Root != root {
+		err := w.Lock(ctx, func(State) error { return w.Write(ctx, w.rename(root)) })
+		if err != nil && !errors.Is(err, ErrMoved) {
+			return nil, err
+		}
+	}
+	return l.Find(ctx, root)
+}
+
+// rename makes the workspace's open calls orphans, as their ends will be reported under the old name.
+func (w *Workspace) rename(root string) store.Change {
+	const (
+		own    = "workspace = ?1"
+		within = " AND (%[2]s = ?2 OR %[2]s BETWEEN ?2 || ?4 AND ?2 || ?4 || x'ff')"
+		update = "UPDATE OR REPLACE %[1]s SET %[2]s = ?3 || substr(CAST(%[2]s AS BLOB), length(CAST(?2 AS BLOB)) + 1) WHERE %[3]s" + within
+	)
+	var changes []store.Change
+	for _, c := range [][3]string{
+		{"timeline", "path", own}, {"histories", "path", own}, {"journal", "path", own}, {"calls", "path", own}, {"abandoned", "path", own},
+		{"commit_bases", "path", own}, {"heads", "root", own}, {"workspaces", "root", "id = ?1"},
+		{"decided", "path", "decision IN (SELECT id FROM decisions WHERE workspace = ?1)"},
+	} {
+		changes = append(changes, store.Exec(fmt.Sprintf(update, c[0], c[1], c[2]), w.ID, w.Root, root, string(filepath.Separator)))
+	}
+	return store.Together(append(changes, store.Exec(`INSERT OR REPLACE INTO calls
+		SELECT NULL, workspace, agent, call, json_set(CAST(details AS TEXT), '$.process', ''), path, before, last_step
+		FROM calls WHERE workspace = ?`, w.ID))...)
+}
+
+func (l *Ledger) workspacesWhere(ctx context.Context, condition string, args ...any) (found []*Workspace, err error) {
+	if !l.DB.Exists() {
+		return nil, nil
+	}
+	err = l.DB.Each(ctx, "SELECT id, root FROM workspaces WHERE "+condition, args, func(rows *sql.Rows) error {
+		var id int64
+		var root string
+		if err := rows.Scan(&id, &root); err != nil {
+			return err
+		}
+		found = append(found, l.handle(id, root))
+		return nil
+	})
+	return found, err
+}
+
+// Workspaces returns them all.
+func (l *Ledger) Workspaces(ctx context.Context) ([]*Workspace, error) {
+	return l.workspacesWhere(ctx, "1")
+}
+
+// A Ranking chooses among several workspaces around a folder.
+type Ranking string
+
+// A listing or decision means the workspace with changes in the folder, and an undo the one whose decision there came last.
+const (
+	ByPending  Ranking = "SELECT EXISTS (SELECT 1 FROM timeline WHERE workspace = ?1 AND pending AND path BETWEEN ?2 AND ?2 || x'ff')"
+	ByDecision Ranking = `SELECT coalesce(max(id), 0) FROM decisions WHERE workspace = ?1
+		AND EXISTS (SELECT 1 FROM decided WHERE decision = id AND path BETWEEN ?2 AND ?2 || x'ff')`
+)
+
+// Enclosing returns the workspace at or above dir that ranks highest, the nearest among equals, or nil.
+func (l *Ledger) Enclosing(ctx context.Context, dir string, ranking Ranking) (best *Workspace, err error) {
+	var around []*Workspace
+	for above, below := dir, ""; above != below; above, below = filepath.Dir(above), above {
+		w, err := l.Find(ctx, above)
+		if err != nil {
+			return nil, err
+		} else if w != nil {
+			around = append(around, w)
+		}
+	}
+	if len(around) == 1 {
+		return around[0], nil
+	}
+	highest := int64(-1)
+	for _, w := range around {
+		var rank int64
+		if err := l.DB.Lookup(ctx, string(ranking), []any{w.ID, dir + string(filepath.Separator)}, &rank); err != nil {
+			return nil, err
+		} else if rank > highest {
+			best, highest = w, rank
+		}
+	}
+	return best, nil
+}
+
+// ErrMoved reports the use of a handle whose folder has been renamed.
+var ErrMoved = errors.New("the workspace has been renamed: try again in its new place")
+
+// A State is what the ledger says of a workspace.
+type State struct {
+	Generation int64 // counts the writes that a listing or a baseline in memory could miss
+	Reset      int64 // the generation at which entries last left the baseline
+	Ready      bool  // the baseline has covered the whole workspace
+	Journaled  bool  // a decision has begun and not ended
+}
+
+// State returns the workspace's state, or ErrMoved.
+func (w *Workspace) State(ctx context.Context) (s State, err error) {
+	err = w.db.Lookup(ctx, `SELECT generation, reset, ready, EXISTS (SELECT 1 FROM journal WHERE workspace = id)
+		FROM workspaces WHERE id = ? AND root = ?`, []any{w.ID, w.Root}, &s.Generation, &s.Reset, &s.Ready, &s.Journaled)
+	if errors.Is(err, sql.ErrNoRows) {
+		w.moved.Store(true)
+		err = ErrMoved
+	}
+	return s, err
+}
+
+// touch starts the next generation.
+func (w *Workspace) touch() store.Change {
+	return store.Exec("UPDATE workspaces SET generation = generation + 1 WHERE id = ?", w.ID)
+}

@@ -1,0 +1,57 @@
+// Package parallel spreads work on many files over a few goroutines, with bounded memory.
+package parallel
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+)
+
+// Files being worked on at one time add up to no more than this, unless one alone does.
+const bytesInFlight = 32 << 20
+
+// WaitingWorkers is how many files are written, or read from other hosts, at one time.
+// That is mostly waiting, and syncs that wait together share one flush of the disk.
+const WaitingWorkers = 16
+
+// BusyWorkers is one more than the cores, as one is often waiting for the database or the disk.
+func BusyWorkers() int { return runtime.GOMAXPROCS(0) + 1 }
+
+// Each calls work for each index below count, and stops at the first
+// error. size gives the bytes that an item needs, to bound memory.
+func Each(ctx context.Context, workers, count int, size func(int) int64, work func(int) error) error {
+	if count == 1 {
+		return work(0)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	memory := semaphore.NewWeighted(bytesInFlight)
+	var next atomic.Int64
+	for range min(count, workers) {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a bug in change review: %v\n%s", cause, debug.Stack())
+				}
+			}()
+			for index := int(next.Add(1) - 1); index < count && err == nil; index = int(next.Add(1) - 1) {
+				weight := min(size(index), bytesInFlight)
+				if err = memory.Acquire(ctx, weight); err == nil {
+					err = work(index)
+					memory.Release(weight)
+				}
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// Do runs a few pieces of work side by side.
+func Do(ctx context.Context, work ...func() error) error {
+	return Each(ctx, len(work), len(work), func(int) int64 { return 0 }, func(i int) error { return work[i]() })
+}

@@ -1,0 +1,82 @@
+package reading
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"time"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/ledger/blobs"
+)
+
+// nameBytes of its hash name a version.
+const nameBytes = 6
+
+// A LogEntry is one step of a path's timeline.
+type LogEntry struct {
+	history.Author
+	By        history.Actor `json:"by"`
+	Time      time.Time     `json:"time"`
+	Status    Status        `json:"status"`
+	Pending   bool          `json:"pending"`
+	Uncertain bool          `json:"uncertain"`
+
+	// Before and After name the file's bytes for Show, if they are kept.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// Log returns the timeline of the query's one path, newest first. A file that has
+// not changed since it was first copied has one entry, for that copy.
+func (r Reader) Log(ctx context.Context, q Query) (entries []LogEntry, err error) {
+	dir := disk.RealPath(q.Dir)
+	meanings := append(spellings(dir, q.Paths[0]), spellings(dir, paths.Unescape(q.Paths[0]))...)
+	for _, path := range meanings {
+		steps, err := r.Workspace.Steps(ctx, path)
+		slices.SortStableFunc(steps, func(a, b history.Step) int { return cmp.Compare(a.At, b.At) }) // a migration added the old rejects last
+		for _, s := range slices.Backward(steps) {
+			entries = append(entries, logEntry(s))
+		}
+		if err != nil || len(entries) > 0 {
+			return entries, err
+		}
+	}
+	for _, path := range meanings {
+		if entry, err := r.Workspace.BaselineAt(ctx, path); err != nil {
+			return nil, err
+		} else if entry.Version.Stored() {
+			at := time.Unix(0, entry.Stat.Modified).UnixMilli()
+			return []LogEntry{logEntry(history.Step{Author: history.Author{Tool: history.ToolSeen}, At: at, After: entry.Version})}, nil
+		}
+	}
+	return nil, nil
+}
+
+func logEntry(s history.Step) LogEntry {
+	return LogEntry{s.Author, s.By(), time.UnixMilli(s.At), statusOf(s.Before, s.After), s.Pending, s.Uncertain, versionName(s.Before), versionName(s.After)}
+}
+
+func versionName(version content.Version) string {
+	if !version.Stored() {
+		return ""
+	}
+	return hex.EncodeToString(version.Hash[:nameBytes])
+}
+
+// Show returns the bytes that a LogEntry names.
+func Show(ctx context.Context, store blobs.Store, name string) ([]byte, error) {
+	if prefix, err := hex.DecodeString(name); err == nil && len(prefix) >= nameBytes {
+		if hash, found, err := store.Find(ctx, prefix); err != nil {
+			return nil, err
+		} else if found {
+			return store.Get(ctx, hash)
+		}
+	}
+	return nil, fmt.Errorf("no version %q is kept: `dsh-plugin review log PATH` names those that are", name)
+}

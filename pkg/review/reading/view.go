@@ -1,0 +1,168 @@
+package reading
+
+import (
+	"cmp"
+	"slices"
+
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/textdiff"
+)
+
+// A View is what some of a file's steps still change.
+type View struct {
+	*history.View
+	File *FileHistory
+}
+
+// ViewOf shows the pending steps that match.
+func (h *FileHistory) ViewOf(match func(history.Step) bool) *View { return &View{h.View(match), h} }
+
+// Status says what the steps did to the path.
+func (v *View) Status() Status { return statusOf(v.Old.Version, v.Now.Version) }
+
+func statusOf(before, after content.Version) Status {
+	switch {
+	case before.Mode.IsDir() && after.Mode.IsDir():
+		return Modified
+	case !before.IsFile():
+		return Added
+	case !after.IsFile():
+		return Deleted
+	}
+	return Modified
+}
+
+// describe sums up a listed view, and names its pieces.
+func (v *View) describe() Change {
+	v.NamePieces()
+	c := Change{
+		Path: v.File.reader.Workspace.Display(v.Path), Status: v.Status(),
+		Binary: v.Old.Version.IsFile() && !v.Old.IsText || v.Now.Version.IsFile() && !v.Now.IsText,
+	}
+	var steps []*history.Step
+	for _, p := range v.Pieces {
+		c.Hunks, steps = append(c.Hunks, p.Hunk), append(steps, p.Steps...)
+		c.Added, c.Removed = c.Added+p.NewLines, c.Removed+p.OldLines
+		c.Uncertain, c.Overlap = c.Uncertain || p.Uncertain, c.Overlap || p.Overlap
+	}
+	slices.SortFunc(steps, func(a, b *history.Step) int { return cmp.Compare(a.ID, b.ID) })
+	credited := map[string]bool{}
+	for _, s := range steps {
+		if !credited[s.Call] {
+			credited[s.Call], c.Calls = true, append(c.Calls, s.Call)
+		}
+		c.Session, c.Tools, c.Turns = s.Session, AppendNew(c.Tools, s.Tool), AppendNew(c.Turns, s.Turn)
+	}
+	if v.Pieces[0].Kind == history.FileHunk {
+		c.count(v.Old.Text, v.Now.Text)
+	}
+	c.seal()
+	return c
+}
+
+// AppendNew appends item unless list has it.
+func AppendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func (c *Change) count(before, after []string) {
+	c.Added, c.Removed = 0, 0
+	for _, change := range textdiff.Diff(before, after) {
+		c.Added, c.Removed = c.Added+change.New.Len(), c.Removed+change.Old.Len()
+	}
+}
+
+// seal gives the change an id that differs whenever a hunk's does.
+func (c *Change) seal() {
+	name := []byte("file")
+	for _, hunk := range c.Hunks {
+		name = append(name, hunk.ID...)
+	}
+	c.ID = history.ID(name)
+}
+
+// A FileChange is one listed change: a view, and for a rename also the view of the path that it left.
+type FileChange struct {
+	*View
+	From *View
+}
+
+// Views returns the one view, or the two.
+func (f FileChange) Views() []*View {
+	if f.From == nil {
+		return []*View{f.View}
+	}
+	return []*View{f.View, f.From}
+}
+
+// Status says what happened to the file.
+func (f FileChange) Status() Status {
+	if f.From != nil {
+		return Renamed
+	}
+	return f.View.Status()
+}
+
+// Describe sums the change up for a listing, and names its pieces.
+func (f FileChange) Describe() Change {
+	c := f.View.describe()
+	c.Restorable = f.Unrestorable() == ""
+	if f.From == nil {
+		return c
+	}
+	left := f.From.describe()
+	hunk := history.WholeHunk(f.From.Old, f.Now)
+	hunk.ID, hunk.Uncertain, hunk.Overlap = history.ID([]byte(c.ID+left.ID)), c.Uncertain || left.Uncertain, c.Overlap || left.Overlap
+	c.Status, c.From, c.Hunks = Renamed, left.Path, []history.Hunk{hunk}
+	c.Uncertain, c.Overlap = hunk.Uncertain, hunk.Overlap
+	for _, call := range left.Calls {
+		c.Calls = AppendNew(c.Calls, call)
+	}
+	c.count(f.From.Old.Text, f.Now.Text)
+	c.seal()
+	return c
+}
+
+// Changes returns what the matching steps change in a group, with renames joined.
+func (sel *Selection) Changes(group []*FileHistory, match func(history.Step) bool) (files []FileChange) {
+	views := map[string]*View{}
+	for _, h := range group {
+		if v := h.ViewOf(match); v.Listed() {
+			views[h.Path] = v
+		}
+	}
+	sources := map[string]*View{}
+	for _, h := range group {
+		for _, session := range sel.Sessions(h.Path) {
+			to, from := views[h.Path], views[sel.renames[rename{session, h.Path}]]
+			if to != nil && from != nil && to.Status() == Added && from.Status() == Deleted && sources[h.Path] == nil {
+				sources[h.Path] = from
+				delete(views, from.Path)
+			}
+		}
+	}
+	for _, h := range group {
+		if v := views[h.Path]; v != nil {
+			files = append(files, FileChange{v, sources[h.Path]})
+		}
+	}
+	return files
+}
+
+// ChangesBySession returns a group's changes as they are listed: each session's apart.
+func (sel *Selection) ChangesBySession(group []*FileHistory) (files []FileChange) {
+	var sessions []string
+	for _, h := range group {
+		for _, session := range sel.Sessions(h.Path) {
+			sessions = AppendNew(sessions, session)
+		}
+	}
+	for _, session := range sessions {
+		files = append(files, sel.Changes(group, sel.bySession(session))...)
+	}
+	return files
+}

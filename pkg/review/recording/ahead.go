@@ -1,0 +1,105 @@
+package recording
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/ledger/blobs"
+	"dsh-safe-workbench/pkg/review/transaction"
+)
+
+// The plugin makes these writes itself, so each is recorded ahead of being made:
+// a kill or a cut connection then loses nothing.
+
+// appendAhead stores and syncs a step with its bytes. The workspace must be locked.
+func (r *Recorder) appendAhead(ctx context.Context, s *history.Step, before, after disk.Snapshot) error {
+	w, batch := r.workspace, r.workspace.Ledger.Blobs.NewBatch(blobs.Unlimited)
+	if err := errors.Join(batch.Add(ctx, before.Version, before.Data), batch.Add(ctx, after.Version, after.Data)); err != nil {
+		return err
+	}
+	s.Before, s.After = before.Version, after.Version
+	return w.WriteSynced(ctx, batch.Flush, w.AppendEditsBefore(*s), w.AppendAhead(s))
+}
+
+// Save writes the user's own version of a file, if it still has the bytes that
+// they saw, and otherwise fails with transaction.ErrStale. path is real and absolute.
+func (r *Recorder) Save(ctx context.Context, path string, seen content.Hash, data []byte) error {
+	w := r.workspace
+	settings, err := r.options.Settings(ctx)
+	if err == nil {
+		err = r.CatchUp(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	unchanged := func(cause error) error { return fmt.Errorf("%s is unchanged: %w", w.Display(path), cause) }
+	stale := unchanged(fmt.Errorf("the version being edited is %w", transaction.ErrStale))
+	if paths.InGitFolder(w.Display(path)) {
+		return unchanged(errors.New("nothing inside .git is written"))
+	}
+	return r.writer.Lock(ctx, func(ledger.State) error {
+		before, err := (&disk.Reader{InMemory: settings.MaxFileBytes()}).Pry(path, settings.Reads(content.Version{}))
+		if err != nil {
+			return err
+		}
+		if !before.Version.Stored() || !before.Version.Mode.IsRegular() || before.Version.Hash != seen {
+			return stale
+		}
+		s := history.Step{Author: history.Author{Tool: history.ToolSave}, Path: path}
+		if err := r.appendAhead(ctx, &s, before, disk.Snapshot{Version: content.Of(data, before.Version.Mode), Data: data}); err != nil {
+			return err
+		}
+		ctx := context.WithoutCancel(ctx)
+		entry, failure := r.writer.Replace(ctx, path, s.Before, s.After, false)
+		if errors.Is(failure, disk.ErrChanged) {
+			return errors.Join(stale, w.Write(ctx, w.Cancel(s.ID)))
+		} else if failure != nil {
+			return errors.Join(unchanged(errors.New(r.writer.Explain(failure))), w.Write(ctx, w.Cancel(s.ID)))
+		}
+		defer w.Announce()
+		return w.Write(ctx, w.SaveBaseline(ledger.BaselineEntry{Path: path, Entry: entry}), w.RestartCalls(path, s.After))
+	})
+}
+
+// WriteRemote records a call's change of a remote file, and has apply make it.
+// The step is uncertain until the host has answered.
+func (r *Recorder) WriteRemote(ctx context.Context, call Call, change remotefs.Change, apply func() error) error {
+	w := r.workspace
+	s := history.Step{Author: call.author(), Path: change.Path, Pending: true, Uncertain: true}
+	err := r.writer.Lock(ctx, func(ledger.State) error {
+		if err := w.Write(ctx, w.MarkTurn(s.Author)); err != nil {
+			return err
+		}
+		return r.appendAhead(ctx, &s, transaction.SnapshotOf(change.Before), transaction.SnapshotOf(change.After))
+	})
+	if err != nil {
+		return fmt.Errorf("the change could not have been taken back: %w", err)
+	}
+	defer w.Announce()
+	failure := apply()
+	if errors.Is(failure, remotefs.ErrOutcomeUnknown) {
+		return failure
+	}
+	ctx = context.WithoutCancel(ctx)
+	return errors.Join(failure, r.writer.Lock(ctx, func(ledger.State) error {
+		if failure != nil {
+			return w.Write(ctx, w.Cancel(s.ID))
+		}
+		stored, err := w.History(ctx, s.Path)
+		if err != nil {
+			return err
+		}
+		// A reject while the write was on its way found the old bytes, and settled the step as never made.
+		if s.Uncertain = false; stored.Through >= s.ID && stored.Current == s.Before {
+			return w.Write(ctx, w.Confirm(s.ID), w.Append(s))
+		}
+		return w.Write(ctx, w.Confirm(s.ID))
+	}))
+}

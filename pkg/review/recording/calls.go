@@ -1,0 +1,234 @@
+package recording
+
+import (
+	"context"
+	"database/sql"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"dsh-safe-workbench/internal/paths"
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/session"
+)
+
+// A Call is a tool call that can change files.
+type Call struct {
+	Session session.Session
+	ID      string
+	Tool    string
+
+	// Path is the one file that it changes, absolute. Without one the call is
+	// opaque, and the whole workspace is looked at.
+	Path string
+
+	// Command is an opaque call's command line or arguments, and Dir is where
+	// that starts, in the workspace or not. The files that it names tell its changes from the user's.
+	Command, Dir string
+}
+
+func (c Call) author() history.Author {
+	return history.Author{Session: c.Session.Owner(), Turn: c.Session.Turn, Call: c.ID, Tool: c.Tool}
+}
+
+// An Ending is how a call ended.
+type Ending struct {
+	Failed bool
+	IsJob  bool   // its work goes on, until EndJob or the end of the session
+	Job    string // the job's id, if known
+}
+
+func (r *Recorder) newCall(call Call) ledger.Call {
+	return ledger.Call{Author: call.author(), Agent: call.Session.ID, Command: call.Command, Dir: call.Dir, Root: r.workspace.Root}
+}
+
+// open starts the call's clock, so it comes last before the tool runs.
+func (r *Recorder) open(c ledger.Call) store.Change {
+	return store.Together(r.workspace.MarkTurn(c.Author), func(tx *sql.Tx) error {
+		c.Began = r.workspace.Ledger.Now()
+		return r.workspace.OpenCall(c)(tx)
+	})
+}
+
+// Begin is called just before a tool runs. If it fails, the tool must not run.
+func (r *Recorder) Begin(ctx context.Context, call Call) error {
+	if call.Path != "" {
+		return r.beginNamed(ctx, call)
+	}
+	c := r.newCall(call)
+	c.Sources = r.outsideSources(c.Names().Consumed)
+	r.mu.Lock()
+	r.agent(call.Session.Owner()).lastOpaque = &c
+	r.mu.Unlock()
+	return r.sync(ctx, syncPlan{then: r.open(c)})
+}
+
+// outsideSources describes those of the paths and patterns that are there now, outside the workspace.
+func (r *Recorder) outsideSources(patterns []string) (sources []ledger.Source) {
+	for _, pattern := range patterns {
+		if _, inside := paths.Within(r.workspace.Root, pattern); inside {
+			continue
+		}
+		matches, _ := filepath.Glob(pattern) // what is no valid pattern may still be a name
+		for _, path := range append(matches, pattern) {
+			if stat, err := disk.Lstat(path); err == nil {
+				sources = append(sources, ledger.Source{Size: stat.Size, IsFolder: stat.Mode.IsDir()})
+			}
+		}
+	}
+	return slices.Compact(sources)
+}
+
+// Finish is called when a tool has ended. When it returns, the call's record survives a kill.
+func (r *Recorder) Finish(ctx context.Context, call Call, ending Ending) error {
+	ended := r.workspace.Ledger.Now()
+	c, err := r.workspace.FindCall(ctx, call.Session.ID, call.ID)
+	switch {
+	case err != nil:
+		return err
+	case c == nil:
+		return r.finishUnseen(ctx, call, ending)
+	case c.Abandoned && c.Opaque():
+		// What has changed since was taken for the user's, though the call was still running.
+		err := r.writer.Lock(ctx, func(ledger.State) error { return r.workspace.Write(ctx, r.workspace.Reassign(c.LastStep, c.Author)) })
+		if err != nil {
+			return err
+		}
+		defer r.workspace.Announce()
+		return r.sync(ctx, syncPlan{suspect: c, then: r.finish(c, ending, true)})
+	}
+	c.Ended = ended
+	if !c.Opaque() {
+		if err = r.finishNamed(ctx, c, ending.Failed); err != nil && !c.Abandoned {
+			r.calls.update(ctx, *c)
+		}
+		return err
+	}
+	settings, err := r.options.Settings(ctx)
+	if err == nil {
+		slow := ended.Sub(c.Began) > settings.QuickCall()
+		err = r.sync(ctx, syncPlan{finishing: c, then: r.finish(c, ending, slow), onFailure: func(found []tree.Finding) { c.Touched = touched(found) }})
+	}
+	if err != nil {
+		r.calls.update(ctx, asEnded(*c, ending))
+	}
+	return err
+}
+
+// A call whose end could not be recorded remembers up to this many paths.
+const maxTouched = 2000
+
+func touched(found []tree.Finding) []string {
+	if len(found) > maxTouched {
+		return nil
+	}
+	names := []string{}
+	for _, f := range found {
+		names = append(names, paths.Escape(f.Path))
+	}
+	return names
+}
+
+// asEnded turns a call that has started a job into that job.
+func asEnded(c ledger.Call, ending Ending) ledger.Call {
+	if ending.IsJob {
+		c = ledger.Call{
+			Author: c.Author, Agent: c.Agent, Process: c.Process, Began: c.Began, Command: c.Command, Dir: c.Dir, Sources: c.Sources,
+			Root: c.Root, LastStep: c.LastStep, IsJob: true, Job: ending.Job,
+		}
+	}
+	return c
+}
+
+// finish closes an opaque call, unless it goes on as a job.
+func (r *Recorder) finish(c *ledger.Call, ending Ending, uncertain bool) store.Change {
+	w := r.workspace
+	return store.Together(w.SettleDoubt(c.Author, uncertain), w.CloseCalls(c), func(tx *sql.Tx) error {
+		r.mu.Lock()
+		goesOn := ending.IsJob && !r.agent(c.Agent).endedJobs[ending.Job]
+		r.mu.Unlock()
+		if !goesOn {
+			return nil
+		}
+		return w.OpenCall(asEnded(*c, ending))(tx)
+	})
+}
+
+// finishUnseen ends a call that review never saw begin. What has changed since the last look may be its work.
+func (r *Recorder) finishUnseen(ctx context.Context, call Call, ending Ending) error {
+	state, err := r.workspace.State(ctx)
+	if err != nil || !state.Ready {
+		return err
+	}
+	c := r.newCall(call)
+	suspect := asSuspect(c)
+	if relative, _ := paths.Within(r.workspace.Root, disk.RealPath(call.Path)); call.Path != "" {
+		suspect.Touched = []string{paths.Escape(relative)}
+	}
+	return r.sync(ctx, syncPlan{suspect: suspect, then: r.finish(&c, ending, true)})
+}
+
+// asSuspect is for a call that is no longer open, but may be the author of what is found now.
+func asSuspect(c ledger.Call) *ledger.Call {
+	c.LastStep = math.MaxInt64
+	return &c
+}
+
+// closeCalls attributes what has changed so far, then closes the calls that match,
+// without word of how they ended.
+func (r *Recorder) closeCalls(ctx context.Context, match func(*ledger.Call) bool) error {
+	calls, err := r.calls.find(ctx, match)
+	if err == nil {
+		calls, err = r.abandonNamed(ctx, calls)
+	}
+	if err != nil || len(calls) == 0 {
+		return err
+	}
+	ended := r.workspace.Ledger.Now()
+	var changed []string
+	err = r.sync(ctx, syncPlan{then: abandon(r.workspace, calls), onFailure: func(found []tree.Finding) { changed = touched(found) }})
+	for _, c := range calls {
+		if over := *c; err != nil && c.Ended.IsZero() {
+			over.Ended, over.Touched = ended, changed
+			r.calls.update(ctx, over)
+		}
+	}
+	return err
+}
+
+func abandon(w *ledger.Workspace, calls []*ledger.Call) store.Change {
+	var changes []store.Change
+	for _, c := range calls {
+		if c.IsJob || !c.Ended.IsZero() { // no Finish will come
+			changes = append(changes, w.SettleDoubt(c.Author, true), w.CloseCalls(c))
+		} else {
+			changes = append(changes, w.SettleDoubt(c.Author, true), w.AbandonCalls(c))
+		}
+	}
+	return store.Together(changes...)
+}
+
+// CatchUp brings the timeline up to date where something may be unrecorded: after
+// a kill, or while a command runs. Otherwise it only reads.
+func (r *Recorder) CatchUp(ctx context.Context) error {
+	state, err := r.workspace.State(ctx)
+	if err == nil && state.Journaled {
+		err = r.writer.Lock(ctx, func(ledger.State) error { return nil })
+	}
+	if err != nil {
+		return err
+	}
+	open, err := r.calls.get(ctx)
+	if err != nil {
+		return err
+	}
+	opaque, err := r.abandonNamed(ctx, open.Own(func(c *ledger.Call) bool { return c.Opaque() || isOver(open, c) }))
+	if err != nil || len(opaque) == 0 {
+		return err
+	}
+	return r.sync(ctx, syncPlan{})
+}

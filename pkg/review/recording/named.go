@@ -1,0 +1,163 @@
+package recording
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/coverage"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/ledger/blobs"
+	"dsh-safe-workbench/pkg/review/tree"
+)
+
+// A call that names its file needs no baseline: the file is read before and after.
+
+func (r *Recorder) beginNamed(ctx context.Context, call Call) error {
+	if err := r.CatchUp(ctx); err != nil {
+		return err
+	}
+	c := r.newCall(call)
+	c.Path = disk.RealPath(call.Path)
+	for dir := filepath.Dir(c.Path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := disk.Lstat(dir); err == nil {
+			break
+		}
+		c.NewFolders++
+	}
+	return r.withRoomFor(ctx, c.Path, func(settings coverage.Settings, batch *blobs.Batch) error {
+		seen, err := keep(ctx, settings, batch, c.Path, content.Version{})
+		if errors.Is(err, blobs.ErrNoRoom) {
+			return fmt.Errorf("%w of %s: free some space, decide on the pending changes, or raise review.maxStoreMiB", err, r.workspace.Display(c.Path))
+		} else if err != nil {
+			return err
+		}
+		c.Before = seen.Version
+		return r.workspace.Write(ctx, batch.Flush, r.open(c))
+	})
+}
+
+// withRoomFor runs work with the workspace locked, and with a batch for the file at path.
+func (r *Recorder) withRoomFor(ctx context.Context, path string, work func(coverage.Settings, *blobs.Batch) error) error {
+	settings, err := r.options.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	stat, _ := disk.Lstat(path) // a missing file needs no room
+	batch := r.workspace.Ledger.Blobs.NewBatch(roomFor(ctx, r.workspace, r.options, settings, min(stat.Size, settings.MaxFileBytes())))
+	return r.writer.Lock(ctx, func(ledger.State) error { return work(settings, batch) })
+}
+
+// keep reads a file, and adds its bytes to batch. Without room for them, it gives an unread version with the error.
+func keep(ctx context.Context, settings coverage.Settings, batch *blobs.Batch, path string, last content.Version) (disk.Snapshot, error) {
+	seen, err := new(disk.Reader).Pry(path, settings.Reads(last))
+	if err == nil {
+		err = ledger.Keep(ctx, batch, path, &seen)
+	}
+	if errors.Is(err, blobs.ErrNoRoom) {
+		seen = disk.Snapshot{Version: seen.Stat.Unread(), Stat: seen.Stat}
+	}
+	return seen, err
+}
+
+// abandonNamed records what those of the calls that name a file have done so far, and returns the others.
+func (r *Recorder) abandonNamed(ctx context.Context, calls []*ledger.Call) (opaque []*ledger.Call, err error) {
+	for _, c := range calls {
+		if c.Opaque() {
+			opaque = append(opaque, c)
+		} else if err = r.finishNamed(ctx, c, true); err != nil {
+			return nil, err
+		}
+	}
+	return opaque, nil
+}
+
+// finishNamed records a call's change, unless another process has. If the call
+// failed or vanished, the change is as likely the user's. Without Ended, it is abandoned.
+func (r *Recorder) finishNamed(ctx context.Context, known *ledger.Call, uncertain bool) error {
+	w := r.workspace
+	return r.withRoomFor(ctx, known.Path, func(settings coverage.Settings, batch *blobs.Batch) error {
+		c, err := w.FindCall(ctx, known.Agent, known.Call)
+		if err != nil || c == nil || c.Abandoned && known.Ended.IsZero() {
+			return err
+		}
+		step := history.Step{Author: c.Author, Path: c.Path, Pending: true, Before: c.Before}
+		if c.Abandoned {
+			// Another call or a decision may have taken the file further since.
+			if last, err := w.LastStep(ctx, c.Path); err != nil {
+				return err
+			} else if last.ID > c.LastStep && last.Author != (history.Author{Tool: history.ToolEdit}) {
+				step.Before = last.After
+			}
+		}
+		seen, err := keep(ctx, settings, batch, c.Path, step.Before)
+		if err != nil && !errors.Is(err, blobs.ErrNoRoom) {
+			return err
+		}
+		open, err := r.calls.get(ctx)
+		if err != nil {
+			return err
+		}
+		rivals := open.Own(func(rival *ledger.Call) bool { return rival.Path == c.Path && rival.Session != c.Session })
+		step.After = seen.Version
+		step.Uncertain = uncertain || c.Abandoned || len(rivals) > 0 || writtenLate(c, seen.Stat, w.Ledger.Now(), settings.QuickCall())
+		steps, entries := newFolders(c)
+		if step.After != step.Before {
+			steps = append(steps, step)
+		}
+		end := w.CloseCalls(c)
+		if known.Ended.IsZero() {
+			end = w.AbandonCalls(c)
+		}
+		edits := w.AppendEditsBefore(step)
+		if c.Abandoned {
+			edits = nil // the baseline may be ahead of it
+		}
+		defer w.Announce()
+		return w.Write(ctx, batch.Flush, edits, w.Append(steps...),
+			w.SaveBaseline(append(entries, ledger.BaselineEntry{Path: c.Path, Entry: tree.EntryOf(seen)})...), w.RestartCalls(c.Path, seen.Version), end)
+	})
+}
+
+// newFolders returns the parents that a named call has created.
+func newFolders(c *ledger.Call) (steps []history.Step, entries []ledger.BaselineEntry) {
+	dir := c.Path
+	for range c.NewFolders {
+		dir = filepath.Dir(dir)
+		if stat, err := disk.Lstat(dir); err == nil && stat.Mode.IsDir() {
+			folder := content.Folder(stat.Mode)
+			steps = append(steps, history.Step{Author: c.Author, Path: dir, Pending: true, After: folder})
+			entries = append(entries, ledger.BaselineEntry{Path: dir, Entry: tree.Entry{Version: folder}})
+		}
+	}
+	return steps, entries
+}
+
+// CopyUnread copies the files that calls left when there was no room for them, so that their changes can be rejected after all.
+func (r *Recorder) CopyUnread(ctx context.Context) error {
+	w := r.workspace
+	steps, err := w.PendingUnread(ctx)
+	if err != nil || len(steps) == 0 {
+		return err
+	}
+	settings, err := r.options.Settings(ctx)
+	for _, s := range steps {
+		unchanged := func(stat disk.Stat) bool { return stat.Unread() == s.After }
+		if stat, _ := disk.Lstat(s.Path); err != nil || !unchanged(stat) || !settings.Allows(stat.Size, s.Before) {
+			continue
+		}
+		err = r.withRoomFor(ctx, s.Path, func(_ coverage.Settings, batch *blobs.Batch) error {
+			seen, err := new(disk.Reader).Read(s.Path, unchanged)
+			if err != nil || !seen.Version.Stored() || ledger.Keep(ctx, batch, s.Path, &seen) != nil {
+				return nil //nolint:nilerr // it stays unread
+			}
+			return w.Write(ctx, batch.Flush, w.FillIn(history.Step{Path: s.Path, Before: s.After, After: seen.Version}),
+				w.SaveBaseline(ledger.BaselineEntry{Path: s.Path, Entry: tree.EntryOf(seen)}))
+		})
+	}
+	return err
+}

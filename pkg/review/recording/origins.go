@@ -1,0 +1,110 @@
+package recording
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/ledger"
+	"dsh-safe-workbench/pkg/review/tree"
+)
+
+// clockSlack allows for coarse clocks, on FAT and on file servers.
+const clockSlack = 2 * time.Second
+
+// origins are what a scan's paths held before it. They tell where a file that is new at its path came from.
+type origins struct {
+	byHash    map[content.Hash]string
+	byInode   map[uint64]formerFile
+	uncovered map[uint64]string // what was left out and has gone, by its identity
+	hidden    bool              // something that was left out has gone, and may be what has appeared
+}
+
+type formerFile struct {
+	path    string
+	changed time.Time
+}
+
+// originsOf must run before the first batch.
+func (x *index) originsOf(found []tree.Finding) *origins {
+	o := &origins{byHash: map[content.Hash]string{}, byInode: map[uint64]formerFile{}, uncovered: map[uint64]string{}}
+	for _, f := range found {
+		switch last := x.tree.Get(f.Path); {
+		case last.Version.IsFile():
+			path := x.absolute(f.Path)
+			o.byHash[last.Version.Hash], o.byInode[last.Stat.Inode] = path, formerFile{path, time.Unix(0, last.Stat.Changed)}
+		case last.Skipped && f.Action == tree.Compare:
+			if o.hidden = true; !last.Version.Exists {
+				o.uncovered[last.Stat.Inode] = x.absolute(f.Path)
+			}
+		}
+	}
+	delete(o.byInode, 0)
+	delete(o.uncovered, 0)
+	return o
+}
+
+// sourceOf returns the other path of the workspace that a file was moved or copied from, or "".
+func (o *origins) sourceOf(c change) string {
+	if !c.seen.Version.IsFile() {
+		return ""
+	}
+	var source string
+	if former, found := o.byInode[c.seen.Stat.Inode]; found && former.path != c.path {
+		// A new file can get the number of one that was just deleted, but is younger than that one's last change.
+		if born, known := disk.Born(c.path); !known || !born.After(former.changed) {
+			source = former.path
+		}
+	}
+	if source = cmp.Or(source, o.byHash[c.seen.Version.Hash]); source == c.path {
+		return ""
+	}
+	return source
+}
+
+// labelOrigin says where a call's new bytes came from. Doubt and origin follow a file that is moved.
+func (p *pass) labelOrigin(ctx context.Context, s *history.Step, c change, source string, call *ledger.Call) error {
+	if source == "" {
+		if s.After.Hash != s.Before.Hash && p.cameFromOutside(ctx, c, call) {
+			s.Origin = history.FromOutside
+		}
+		return nil
+	}
+	steps, err := p.index.workspace.PendingAt(ctx, source)
+	for _, earlier := range steps {
+		if !earlier.After.Exists {
+			continue // the other half of this move, from an earlier batch
+		}
+		if s.Origin = cmp.Or(s.Origin, earlier.Origin); earlier.Uncertain && !earlier.Provisional {
+			s.Uncertain, s.Provisional = true, false
+		}
+	}
+	return err
+}
+
+// cameFromOutside recognises a file that a call moved in. Within a file system it
+// is older than the call. From another it is a new file, with the old one's time of modification.
+func (p *pass) cameFromOutside(ctx context.Context, c change, call *ledger.Call) bool {
+	slack := clockSlack
+	if p.origins.hidden {
+		slack = disk.FineTick
+	}
+	stat, added := c.seen.Stat, !c.last.Version.IsFile()
+	born, known := disk.Born(c.path)
+	if known && call.Began.Sub(born) > slack {
+		return added || c.last.Stat.Inode != 0 && c.last.Stat.Inode != stat.Inode
+	}
+	if !added && (!known || born.Before(call.Began.Add(-disk.FineTick))) && c.last.Stat.Inode == stat.Inode {
+		return false // it was written in place
+	}
+	if slices.ContainsFunc(call.Sources, func(s ledger.Source) bool { return s.IsFolder && added || !s.IsFolder && s.Size == stat.Size }) {
+		return true
+	}
+	modified := time.Unix(0, stat.Modified)
+	keptItsTime := call.Began.Sub(modified) > clockSlack || known && born.Sub(modified) > disk.FineTick && modified.Before(call.Began)
+	return keptItsTime && c.isNewContent && !call.Names().OnlyCopies && !p.outputs.hold(ctx, c.path, call)
+}

@@ -1,0 +1,194 @@
+package recording
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/gitrepo"
+	"dsh-safe-workbench/pkg/review/checkouts"
+	"dsh-safe-workbench/pkg/review/history"
+)
+
+// Git can take away work that the user never committed, in a way that looks like any
+// checkout: it overwrites ignored files, and an agent can commit the work and
+// leave it behind. The functions here follow such work by its lines.
+
+// lineCounts says how often each line occurs, whatever its indentation and ending. Blank lines do not count.
+type lineCounts map[string]int
+
+func countLines(data []byte) lineCounts {
+	counts := lineCounts{}
+	for line := range bytes.Lines(data) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			counts[string(line)]++
+		}
+	}
+	return counts
+}
+
+// without returns the lines that other has fewer of, with how many fewer.
+func (c lineCounts) without(other lineCounts) lineCounts {
+	rest := lineCounts{}
+	for line, count := range c {
+		if count > other[line] {
+			rest[line] = count - other[line]
+		}
+	}
+	return rest
+}
+
+// stepLines returns the lines that a step added and those that it removed.
+func (g *gitWork) stepLines(ctx context.Context, s history.Step) (added, removed lineCounts, err error) {
+	before, errBefore := g.file(ctx, s.Before)
+	after, errAfter := g.file(ctx, s.After)
+	old, now := countLines(before.Data), countLines(after.Data)
+	return now.without(old), old.without(now), cmp.Or(errBefore, errAfter)
+}
+
+func committedLines(ctx context.Context, repo gitrepo.Repo, file gitrepo.File) lineCounts {
+	if file.Blob == "" {
+		return nil
+	}
+	data, _ := repo.Blob(ctx, file.Blob) // without it, every line counts as uncommitted
+	return countLines(data)
+}
+
+// asLoss returns a checkout as a pending step, if it would otherwise hide the loss of
+// uncommitted work. start is what the file would hold had git been all that happened.
+func (g *gitWork) asLoss(ctx context.Context, s history.Step, before, start checkouts.File) (_ history.Step, isLoss bool, err error) {
+	pending, err := g.workspace.PendingAt(ctx, s.Path)
+	if err != nil {
+		return s, false, err
+	}
+	var atRisk []checkouts.File
+	switch {
+	case s.Pending:
+		atRisk = append(atRisk, before)
+	case len(pending) == 0 || s.After.Exists:
+		return s, false, nil // the user's own checkout hides a pending change only by deleting its file
+	default:
+		s.Author, s.Pending, s.Uncertain = pending[len(pending)-1].Author, true, true
+	}
+	for _, version := range displaced(pending) {
+		f, err := g.file(ctx, version)
+		if err != nil {
+			return s, false, err
+		}
+		atRisk = append(atRisk, f)
+	}
+	isLoss, err = g.losesUncommitted(ctx, s.Path, atRisk, start)
+	return s, isLoss, err
+}
+
+// losesUncommitted reports whether any of the versions has lines of the user's that neither kept nor their commits have.
+func (g *gitWork) losesUncommitted(ctx context.Context, path string, versions []checkouts.File, kept checkouts.File) (bool, error) {
+	base, agentCommitted, err := g.workspace.CommitBase(ctx, path)
+	if err != nil {
+		return false, err
+	}
+	if _, userCommitted := g.userCommitted[path]; !agentCommitted || userCommitted {
+		base = g.moved.Base(path)
+		_, agentCommitted = g.agentCommitted[path]
+	}
+	repo := g.moved.Repo(path)
+	for _, version := range versions {
+		if !version.Version.Stored() || checkouts.Matches(version, base) {
+			continue
+		}
+		lines := countLines(version.Data)
+		missing := lines.without(countLines(kept.Data))
+		if len(missing) == 0 {
+			continue
+		}
+		own := lines.without(committedLines(ctx, repo, base))
+		maps.DeleteFunc(own, func(line string, _ int) bool { return missing[line] == 0 })
+		if own, err = g.withoutOthersLines(ctx, path, own); err != nil {
+			return false, err
+		}
+		if len(own) > 0 && (agentCommitted || !checkouts.IsCommitted(ctx, repo, path, version.Data)) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// withoutOthersLines leaves out the lines that calls and checkouts have put in the file,
+// but for those that they had taken out before, as a stash and its pop do.
+func (g *gitWork) withoutOthersLines(ctx context.Context, path string, lines lineCounts) (lineCounts, error) {
+	if len(lines) == 0 {
+		return nil, nil
+	}
+	steps, err := g.workspace.Steps(ctx, path)
+	brought := lineCounts{}
+	for _, s := range steps {
+		if by := s.By(); err != nil || by != history.ByCall && by != history.ByCheckout || s.Origin != history.Written {
+			continue
+		}
+		var added, removed lineCounts
+		added, removed, err = g.stepLines(ctx, s)
+		for line := range lines {
+			if s.Pending || brought[line] > 0 || removed[line] == 0 {
+				brought[line] += added[line] - removed[line]
+			}
+		}
+	}
+	maps.DeleteFunc(brought, func(_ string, count int) bool { return count <= 0 })
+	return lines.without(brought), err
+}
+
+type droppedStash struct {
+	repo    gitrepo.Repo
+	changes map[string]gitrepo.FileChange
+}
+
+// labelStashedWork marks the pending steps that brought back work from a stash that is
+// gone now. Work that a pending step had taken away needs no mark: rejecting both leaves it in place.
+func (g *gitWork) labelStashedWork(ctx context.Context) (store.Change, error) {
+	var ids []int64
+	for _, stash := range g.droppedStashes {
+		for path, change := range stash.changes {
+			pending, err := g.workspace.PendingAt(ctx, path)
+			if err != nil {
+				return nil, err
+			} else if len(pending) == 0 {
+				continue
+			}
+			work := committedLines(ctx, stash.repo, change.New).without(committedLines(ctx, stash.repo, change.Old))
+			bringers, err := g.stepsThatBrought(ctx, work, pending)
+			if err != nil {
+				return nil, err
+			}
+			ids = append(ids, bringers...)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return g.workspace.SetOrigin(history.FromStash, ids...), nil
+}
+
+// stepsThatBrought returns the steps that added any of the lines, but for lines that one step took away and another put back.
+func (g *gitWork) stepsThatBrought(ctx context.Context, lines lineCounts, steps []history.Step) ([]int64, error) {
+	broughtBy, takenAway := map[string]int64{}, map[string]bool{}
+	for _, s := range steps {
+		added, removed, err := g.stepLines(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		for line := range lines {
+			switch {
+			case removed[line] > 0:
+				takenAway[line] = true
+			case added[line] > 0 && takenAway[line]:
+				delete(broughtBy, line)
+			case added[line] > 0:
+				broughtBy[line] = s.ID
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(maps.Values(broughtBy))), nil
+}

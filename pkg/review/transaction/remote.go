@@ -1,0 +1,85 @@
+package transaction
+
+import (
+	"context"
+	"errors"
+
+	"dsh-safe-workbench/pkg/remotefs"
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/ledger"
+)
+
+// A Remote reads and replaces files on other machines, as remotefs.Pool does.
+type Remote interface {
+	Snapshot(ctx context.Context, path string) (*remotefs.Content, error)
+	Swap(ctx context.Context, path string, from, to *remotefs.Content) error
+}
+
+var errNoRemote = errors.New("remote files are not available here")
+
+// SnapshotOf describes a remote file, which is nil if there is none.
+func SnapshotOf(file *remotefs.Content) disk.Snapshot {
+	if file == nil {
+		return disk.Snapshot{}
+	}
+	return disk.Snapshot{Version: content.Of(file.Data, file.Mode), Data: file.Data}
+}
+
+// ReadRemote asks a file's host for it. The workspace must not be locked, as the host may be silent.
+func (w Writer) ReadRemote(ctx context.Context, path string) (disk.Snapshot, error) {
+	if w.Remote == nil {
+		return disk.Snapshot{}, errNoRemote
+	}
+	file, err := w.Remote.Snapshot(ctx, path)
+	return SnapshotOf(file), err
+}
+
+// WithHosts runs work while nobody else decides on the workspace's remote files.
+func (w Writer) WithHosts(ctx context.Context, work func() error) error {
+	return w.Workspace.LockRemote(true, func() error {
+		if err := w.resumeRemote(ctx); err != nil {
+			return err
+		}
+		return work()
+	})
+}
+
+func (w Writer) resumeRemote(ctx context.Context) error {
+	return w.eachInterrupted(ctx, func(ctx context.Context, d ledger.Decision, _, remote []*Move) error {
+		return w.finishRemote(ctx, d, remote, true)
+	})
+}
+
+// finishRemote makes moves that are in the journal, and locks the workspace only to record them.
+func (w Writer) finishRemote(ctx context.Context, d ledger.Decision, moves []*Move, resuming bool) error {
+	if len(moves) == 0 {
+		return nil
+	}
+	write := func(m *Move) error { return w.replaceRemote(ctx, m, resuming) }
+	removals, files := partition(moves, (*Move).RemovesFile)
+	writeFiles(ctx, files, removals, write)
+	return w.Lock(ctx, func(ledger.State) error { return w.conclude(ctx, d, moves, nil, nil) })
+}
+
+func (w Writer) replaceRemote(ctx context.Context, m *Move, resuming bool) error {
+	if w.Remote == nil {
+		return errNoRemote
+	}
+	if resuming {
+		if seen, err := w.ReadRemote(ctx, m.Path); err != nil || seen.Version.Hash == m.Current.Hash {
+			return err
+		}
+	}
+	var ends [2]*remotefs.Content
+	for index, version := range []content.Version{m.Before, m.Current} {
+		if version.Exists {
+			data, err := w.Workspace.Ledger.Blobs.Get(ctx, version.Hash)
+			if err != nil {
+				return err
+			}
+			ends[index] = &remotefs.Content{Data: data, Mode: version.Mode}
+		}
+	}
+	return w.Remote.Swap(ctx, m.Path, ends[0], ends[1])
+}

@@ -1,0 +1,173 @@
+package transaction
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/parallel"
+	"dsh-safe-workbench/pkg/review/tree"
+)
+
+// ErrLastCopy is the failure of a removal that is held back. A file that the agent
+// added may be all that is left of one that it moved, packed or converted.
+var ErrLastCopy = errors.New("it may hold the only copy of a file that could not be restored")
+
+// writeLocal sets each move's entry or failure. Files are restored before others
+// are removed, unless those are in the way. Folders are writable meanwhile.
+func (w Writer) writeLocal(ctx context.Context, moves []*Move, resuming bool) {
+	var removals, folders, files, uncovered []*Move
+	taken := map[string]bool{} // in lower case, as some file systems see names
+	for _, m := range slices.SortedFunc(slices.Values(moves), func(a, b *Move) int { return cmp.Compare(a.Path, b.Path) }) {
+		switch {
+		case !m.writes() || failed(m):
+			continue
+		case m.Before.IsUncovered() || m.Current.IsUncovered():
+			uncovered = append(uncovered, m)
+			continue
+		case !m.Current.Exists:
+			removals = append(removals, m)
+			continue
+		case m.Current.Mode.IsDir():
+			folders = append(folders, m)
+		default:
+			files = append(files, m)
+		}
+		taken[strings.ToLower(m.Path)] = !m.Before.Mode.IsDir() || !m.Current.Mode.IsDir()
+	}
+	slices.Reverse(removals)
+	reached := map[*Move]content.Version{}
+	write := func(m *Move, to content.Version) {
+		if from, begun := reached[m]; !failed(m) {
+			if !begun {
+				from = m.Before
+			}
+			m.entry, m.Failure = w.Replace(ctx, m.Path, from, to, resuming)
+			reached[m] = to
+		}
+	}
+	unlocked := func(folder content.Version) content.Version { return content.Folder(folder.Mode | 0o700) }
+	outerFirst := slices.SortedFunc(slices.Values(slices.Concat(removals, folders)), func(a, b *Move) int { return cmp.Compare(a.Path, b.Path) })
+	for _, m := range outerFirst {
+		if m.Before.Mode.IsDir() && unlocked(m.Before) != m.Before {
+			write(m, unlocked(m.Before))
+		}
+	}
+	inTheWay, late := partition(removals, func(m *Move) bool { return tree.UnderAny(strings.ToLower(m.Path), taken) })
+	for _, m := range inTheWay {
+		write(m, m.Current)
+	}
+	for _, m := range folders {
+		write(m, unlocked(m.Current))
+	}
+	w.moveUncovered(uncovered)
+	lateFiles, lateFolders := partition(late, (*Move).RemovesFile)
+	writeFiles(ctx, files, lateFiles, func(m *Move) (err error) {
+		m.entry, err = w.Replace(ctx, m.Path, m.Before, m.Current, resuming)
+		return err
+	})
+	slices.Reverse(folders)
+	for _, m := range slices.Concat(lateFolders, folders) {
+		write(m, m.Current)
+	}
+}
+
+// writeFiles makes the removals last, and only those that cannot stand for a file that failed to come back.
+func writeFiles(ctx context.Context, files, removals []*Move, write func(*Move) error) {
+	writeInParallel(ctx, files, write)
+	lostBytes, lostFile := map[content.Hash]bool{}, false
+	for _, m := range files {
+		if failed(m) {
+			lostBytes[m.Current.Hash], lostFile = true, lostFile || !m.Before.Exists
+		}
+	}
+	held, free := partition(removals, func(m *Move) bool { return lostFile || lostBytes[m.Before.Hash] })
+	for _, m := range held {
+		m.Failure = ErrLastCopy
+	}
+	writeInParallel(ctx, free, write)
+}
+
+func writeInParallel(ctx context.Context, moves []*Move, write func(*Move) error) {
+	for _, m := range moves {
+		m.Failure = errors.New("a bug kept it from being written") // stays only after a panic
+	}
+	size := func(i int) int64 { return max(moves[i].Before.Size, moves[i].Current.Size) }
+	_ = parallel.Each(ctx, parallel.WaitingWorkers, len(moves), size, func(i int) error {
+		moves[i].Failure = write(moves[i])
+		return nil
+	})
+}
+
+// moveUncovered renames what review has no copy of, such as a .git. That takes two moves: one from its place, and one to the other.
+func (w Writer) moveUncovered(moves []*Move) {
+	sources := map[content.Version]*Move{}
+	for _, m := range moves {
+		if m.Failure = disk.ErrChanged; !m.Current.Exists {
+			sources[m.Before] = m
+		}
+	}
+	for _, to := range moves {
+		if from := sources[to.Current]; from != nil && !to.Before.Exists {
+			to.Failure = disk.Rename(w.Workspace.Root, from.Path, to.Path, to.Current.Identity())
+			to.entry, from.Failure = tree.SkippedEntry(tree.Entry{}, to.Current.Identity()), to.Failure
+		}
+	}
+}
+
+// Replace makes a local path hold to, if it holds from, and returns its entry for the baseline. The workspace
+// must be locked, and the bytes of both versions synced. When resuming, the work may be done or half done.
+func (w Writer) Replace(ctx context.Context, path string, from, to content.Version, resuming bool) (tree.Entry, error) {
+	entry := tree.Entry{Version: to, Racy: to.IsFile()} // so the next scan reads it, and learns its Stat
+	swap := disk.Swap{
+		Path: path, From: from, To: to, TempName: ".dsh-workbench-" + history.ID([]byte(path)) + ".tmp",
+		Write: func(file io.Writer) error { return w.Workspace.Ledger.Blobs.Copy(ctx, file, to.Hash) },
+	}
+	if resuming {
+		if done, _ := disk.Holds(path, to); done {
+			return entry, nil
+		}
+		stat, exists, _ := new(disk.Reader).Stat(path)
+		if !exists && from.Mode.IsDir() != to.Mode.IsDir() {
+			swap.From = content.Version{}
+		} else if exists && stat.Mode.IsDir() && (from.Mode.IsDir() || to.Mode.IsDir()) {
+			swap.From = content.Folder(stat.Mode)
+		}
+	}
+	return entry, swap.Apply(w.Workspace.Root)
+}
+
+// Explain turns a failed write into a cause and a cure.
+func (w Writer) Explain(err error) string {
+	cause := err
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		cause = failure.Err
+	} else if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		cause = failure.Err
+	} else if obstacle, ok := errors.AsType[disk.ObstacleError](err); ok {
+		return w.Workspace.Display(obstacle.Path) + " is a link or a file now, and no folder; reject that change too, or move it away"
+	}
+	switch {
+	case errors.Is(err, disk.ErrChanged):
+		return "it changed in the meantime; look at it again"
+	case errors.Is(err, disk.ErrInUse):
+		return fmt.Sprintf("%v; stop that program and try again", err)
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return fmt.Sprintf("%v; free some space and try again", cause)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return fmt.Sprintf("%v; make it and its folder writable, close programs that hold it, and try again", cause)
+	case errors.Is(err, syscall.ENOTEMPTY):
+		return "it is a folder that holds other files now; move them away and try again"
+	}
+	return err.Error()
+}
