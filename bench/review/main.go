@@ -8,14 +8,21 @@
 //
 // The large file is the first 50,000 lines of Go's net package, and its rewrite
 // the next 50,000. Both commands are timed whole, with their output piped.
+//
+// Disk is the sum of the files' sizes: the whole state folder, and shadow git's
+// folder, which is never packed. CPU is read from Linux's scheduler.
+//
+// ONLY names the parts to run, as in `ONLY=log,csv make bench BENCH=review`.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,12 +37,37 @@ func main() {
 	defer os.RemoveAll(dir)
 	source := filepath.Join(strings.TrimSpace(string(measure.Must(exec.Command("go", "env", "GOROOT").Output()))), "src")
 
+	parts := []struct {
+		name string
+		run  func()
+	}{
+		{"tree", func() {
+			one := newBench(dir, "one", source, 1)
+			one.compareTree("11k files", 10)
+			one.manyFiles()
+		}},
+		{"diff", func() { largeFile(dir, source) }},
+		{"big-tree", func() { newBench(dir, "ten", source, 10).compareTree("115k files", 100) }},
+		{"log", func() { growingLog(newBench(dir, "log", source, 0)) }},
+		{"csv", func() { editedTable(newBench(dir, "csv", source, 0)) }},
+		{"rewrites", func() { rewrittenFile(dir, source) }},
+		{"open-calls", func() { openCalls(dir, source) }},
+		{"crowd", func() { crowdedWorkspace(dir, source) }},
+	}
+	var names []string
+	for _, part := range parts {
+		names = append(names, part.name)
+	}
+	chosen := strings.FieldsFunc(cmp.Or(os.Getenv("ONLY"), strings.Join(names, ",")), func(r rune) bool { return r == ',' })
+	if slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
+		measure.Check(fmt.Errorf("ONLY is %q: choose from %s", chosen, strings.Join(names, ",")))
+	}
 	measure.Title("Change review")
-	one := newBench(dir, "one", source, 1)
-	one.compareTree("11k files", 10)
-	one.manyFiles()
-	largeFile(dir, source)
-	newBench(dir, "ten", source, 10).compareTree("115k files", 100)
+	for _, part := range parts {
+		if slices.Contains(chosen, part.name) {
+			part.run()
+		}
+	}
 }
 
 // A bench is a workspace, with a DSH_HOME and a shadow git folder beside it.
@@ -51,8 +83,10 @@ func newBench(dir, name, source string, copies int) *bench {
 	for index := range copies {
 		measure.Check(os.CopyFS(filepath.Join(b.workspace, fmt.Sprint("copy", index)), os.DirFS(source)))
 	}
-	measure.Check(exec.Command("sync").Run())
-	time.Sleep(time.Second) // git reads a file again until it is older than the index
+	if copies > 0 {
+		measure.Check(exec.Command("sync").Run())
+		time.Sleep(time.Second) // git reads a file again until it is older than the index
+	}
 	return b
 }
 
@@ -72,18 +106,29 @@ func (b *bench) plugin(args ...string) []byte {
 	return measure.Must(measure.Plugin(b.home, b.workspace, args...).Output())
 }
 
-// call returns the times of the two guard messages around a shell call that does work.
-func (b *bench) call(work func()) (before, after time.Duration) {
+func (b *bench) serving(work func()) {
+	b.server = measure.Serve(b.home, b.workspace)
+	work()
+	measure.Check(b.server.Close())
+}
+
+// begin sends the guard message before a shell call. end sends the one after it.
+func (b *bench) begin() (end func()) {
 	b.calls++
 	s := session.Session{ID: "bench", Workspace: b.workspace}
 	call := client.Call{ID: fmt.Sprint("c", b.calls), Tool: "bash", Arguments: client.Object{"command": "make generate"}}
-	before = measure.Once(func() {
-		if deny := measure.Must(b.server.Before(s, call)); deny != "" {
-			panic(deny)
-		}
-	})
+	if deny := measure.Must(b.server.Before(s, call)); deny != "" {
+		panic(deny)
+	}
+	return func() { measure.Must(b.server.After(s, call, nil)) }
+}
+
+// call returns the times of the two guard messages around a shell call that does work.
+func (b *bench) call(work func()) (before, after time.Duration) {
+	var end func()
+	before = measure.Once(func() { end = b.begin() })
 	work()
-	return before, measure.Once(func() { measure.Must(b.server.After(s, call, nil)) })
+	return before, measure.Once(end)
 }
 
 func appendLine(path string) {
