@@ -39,8 +39,8 @@ type Batch struct {
 
 	mu      sync.Mutex // guards the rest
 	room    Room
-	files   map[content.Hash]bool // that are stored or waiting
-	chunks  map[chunkKey]bool     // likewise
+	files   map[content.Hash]bool // true if added, and false if found lacking
+	chunks  map[chunkKey]bool     // that were added
 	waiting rows
 	lists   map[content.Hash]chunkList // wait for Flush, so that none is written before its chunks
 }
@@ -60,13 +60,21 @@ func (s Store) NewBatch(room Room) *Batch {
 // Lacks reports whether version has bytes that are neither stored nor waiting.
 func (b *Batch) Lacks(ctx context.Context, version content.Version) (bool, error) {
 	b.mu.Lock()
-	known := b.files[version.Hash]
+	has, known := b.files[version.Hash]
 	b.mu.Unlock()
 	if known || !version.Stored() {
-		return false, nil
+		return known && !has, nil
 	}
 	has, err := b.store.Has(ctx, version.Hash)
-	return !has && err == nil, err
+	if has || err != nil {
+		return false, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if _, added := b.files[version.Hash]; !added {
+		b.files[version.Hash] = false
+	}
+	return true, nil
 }
 
 // Add stores the bytes of version, if it has any that the store lacks.

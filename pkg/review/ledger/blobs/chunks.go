@@ -1,10 +1,10 @@
 package blobs
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"database/sql/driver"
 	"encoding/binary"
-	"errors"
 	"io"
 	"slices"
 
@@ -24,20 +24,24 @@ const (
 
 // cut calls each with every chunk of a stream. The bytes are valid only during that call.
 func cut(stream io.Reader, each func([]byte) error) error {
-	chunks := chunker.New(stream, polynomial, chunker.WithBoundaries(minChunk, maxChunk), chunker.WithAverageBits(averageBits))
-	buffer := make([]byte, maxChunk)
-	for {
-		c, err := chunks.Next(buffer)
-		if errors.Is(err, io.EOF) {
-			return nil
+	points := chunker.NewBase(polynomial, chunker.WithBaseBoundaries(minChunk, maxChunk), chunker.WithBaseAverageBits(averageBits))
+	chunks := bufio.NewScanner(stream)
+	chunks.Buffer(make([]byte, 2*maxChunk), 2*maxChunk)
+	chunks.Split(func(data []byte, atEnd bool) (int, []byte, error) {
+		if len(data) == 0 || len(data) < maxChunk && !atEnd {
+			return 0, nil, nil
 		}
-		if err == nil {
-			err = each(c.Data)
+		if end := points.NextSplitPoint(data); end >= 0 {
+			data = data[:end]
 		}
-		if err != nil {
+		return len(data), data, nil
+	})
+	for chunks.Scan() {
+		if err := each(chunks.Bytes()); err != nil {
 			return err
 		}
 	}
+	return chunks.Err()
 }
 
 // A chunkKey is the first half of a chunk's SHA-256. The whole file's hash checks the rest.
