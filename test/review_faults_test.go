@@ -151,4 +151,3 @@ func TestKillDuringTheFirstCopyOfManyFilesChangesNothing(t *testing.T) {
 	u.Run("review", "reject", "--all")
 	testrig.Contains(t, u.Read("f1")+u.Read("f999"), "1\n999\n")
 }
-

@@ -101,11 +101,12 @@ func (u *upheaval) note(files map[string]string) {
 			for _, line := range textdiff.Lines(text) {
 				delete(u.uncommitted, line)
 			}
-		} else if u.seen[path] == nil {
-			u.seen[path] = map[string]bool{text: true}
-		} else {
-			u.seen[path][text] = true
+			continue
 		}
+		if u.seen[path] == nil {
+			u.seen[path] = map[string]bool{}
+		}
+		u.seen[path][text] = true
 	}
 }
 

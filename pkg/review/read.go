@@ -85,7 +85,7 @@ func (s *Service) Poll(ctx context.Context, dir string) (stamp string, err error
 	if w == nil || err != nil {
 		return "", err
 	}
-	if err := s.recorder(w).CatchUp(ctx); err != nil && !s.ledger.DiskIsFull() {
+	if err := s.recorder(w).Poll(ctx); err != nil && !s.ledger.DiskIsFull() {
 		return "", err
 	}
 	state, err := w.State(ctx)

@@ -176,3 +176,18 @@ func TestWithoutRoomSourceIsStillCopiedAndTheRestOnceThereIs(t *testing.T) {
 		r.holds("source", "9 bytes.\n")
 	})
 }
+
+func TestPageBesideAnOldJobAddsAVersionOfItsLogAMinute(t *testing.T) {
+	r := newRig(t, true)
+	r.check(r.Finish(t.Context(), r.command("serve"), Ending{IsJob: true, Job: "1"}))
+	r.wait(time.Hour)
+	for second := 1; second <= 150; second++ {
+		r.write("log", numbered(second, nil))
+		_, err := r.Poll(t.Context(), r.root)
+		r.check(err)
+		r.wait(time.Second)
+	}
+	if versions := len(r.log("log")); versions < 3 || versions > 10 || !r.canShow("log", numbered(150, nil)) {
+		t.Errorf("there are %d versions", versions)
+	}
+}

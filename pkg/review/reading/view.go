@@ -109,7 +109,7 @@ func (f FileChange) Status() Status {
 
 // Describe sums the change up for a listing, and names its pieces.
 func (f FileChange) Describe() Change {
-	c := f.View.describe()
+	c := f.describe()
 	c.Restorable = f.Unrestorable() == ""
 	if f.From == nil {
 		return c

@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"dsh-safe-workbench/internal/paths"
 	"dsh-safe-workbench/internal/store"
@@ -94,12 +95,8 @@ func (r *Recorder) Finish(ctx context.Context, call Call, ending Ending) error {
 		return r.finishUnseen(ctx, call, ending)
 	case c.Abandoned && c.Opaque():
 		// What has changed since was taken for the user's, though the call was still running.
-		err := r.writer.Lock(ctx, func(ledger.State) error { return r.workspace.Write(ctx, r.workspace.Reassign(c.LastStep, c.Author)) })
-		if err != nil {
-			return err
-		}
 		defer r.workspace.Announce()
-		return r.sync(ctx, syncPlan{suspect: c, then: r.finish(c, ending, true)})
+		return r.sync(ctx, syncPlan{suspect: c, then: store.Together(r.workspace.Reassign(c.LastStep, c.Author), r.finish(c, ending, true))})
 	}
 	c.Ended = ended
 	if !c.Opaque() {
@@ -231,4 +228,30 @@ func (r *Recorder) CatchUp(ctx context.Context) error {
 		return err
 	}
 	return r.sync(ctx, syncPlan{})
+}
+
+// Poll is CatchUp for a page that asks again and again. Each look adds a version of a job's
+// log, so jobs alone are looked at less often as they age, down to once a minute.
+func (r *Recorder) Poll(ctx context.Context) error {
+	open, err := r.calls.get(ctx)
+	if err != nil {
+		return err
+	}
+	now, pause := r.workspace.Ledger.Now(), time.Minute
+	calls := open.Own(func(*ledger.Call) bool { return true })
+	for _, c := range calls {
+		if pause = min(pause, now.Sub(c.Began)/20); !c.IsJob || isOver(open, c) {
+			pause = 0
+		}
+	}
+	r.mu.Lock()
+	due := len(calls) == 0 || now.Sub(r.polled).Abs() >= pause
+	if due {
+		r.polled = now
+	}
+	r.mu.Unlock()
+	if !due {
+		return nil
+	}
+	return r.CatchUp(ctx)
 }

@@ -44,6 +44,7 @@ type Recorder struct {
 	mu       sync.Mutex // guards the rest; nothing is waited for while it is held
 	index    *index
 	agents   map[string]*agent
+	polled   time.Time     // when Poll last looked
 	turnDone chan struct{} // closed when the last end-of-turn walk is over
 }
 

@@ -162,6 +162,6 @@ func (x *index) addDatabases(s *scan) {
 		}
 	}
 	if len(databases) > 0 {
-		s.found = append(databases, slices.DeleteFunc(s.found, func(f tree.Finding) bool { return moved[f.Path] })...)
+		s.found = slices.Concat(databases, slices.DeleteFunc(s.found, func(f tree.Finding) bool { return moved[f.Path] }))
 	}
 }

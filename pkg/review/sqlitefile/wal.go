@@ -111,7 +111,7 @@ func (m merged) ReadAt(buffer []byte, offset int64) (done int, err error) {
 			file, at = m.log, frame+within
 		}
 		n, err := file.ReadAt(part, at)
-		if err != nil && err != io.EOF { //nolint:errorlint // ReadAt returns it bare
+		if err != nil && err != io.EOF {
 			return done + n, err
 		}
 		clear(part[n:])
