@@ -325,3 +325,14 @@ func TestLeavingWorkThatIsNotTheUsersUncommittedIsNoLoss(t *testing.T) {
 		r.expect()
 	})
 }
+
+func TestSaveDuringALongCallStillCountsAsUncommittedWork(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(repository)
+	call := r.command("sleep 6")
+	r.write("notes", "mine\n")
+	r.finishLate(call)
+	r.accept()
+	r.bash(`git switch -qc wip; git add -A; git commit -qm wip; git switch -q main`)
+	r.expect("deleted notes")
+}

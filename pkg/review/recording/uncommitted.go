@@ -125,7 +125,8 @@ func (g *gitWork) withoutOthersLines(ctx context.Context, path string, lines lin
 	steps, err := g.workspace.Steps(ctx, path)
 	brought := lineCounts{}
 	for _, s := range steps {
-		if by := s.By(); err != nil || by != history.ByCall && by != history.ByCheckout || s.Origin != history.Written {
+		surelyAgents := s.By() == history.ByCall && !s.Uncertain && s.Origin == history.Written
+		if err != nil || !surelyAgents && s.By() != history.ByCheckout {
 			continue
 		}
 		var added, removed lineCounts
