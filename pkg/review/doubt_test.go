@@ -142,18 +142,18 @@ func TestTurnsWithoutAGapLoseNoFile(t *testing.T) {
 
 func TestLaterCallCannotCancelOutWhatMayBeTheUsers(t *testing.T) {
 	for agent, listed := range map[string]string{
-		`rm new`: "deleted new", `rm edited`: "deleted edited", `seq 5 >edited`: "modified edited",
+		`rm new`: "deleted new", `rm edited`: "deleted edited", `seq 5 >edited`: "modified edited ?",
 	} {
 		r := newRig(t, true)
 		r.write("edited", numbered(5, nil))
 		r.check(r.Finish(t.Context(), r.command("serve"), Ending{IsJob: true, Job: "1"}))
-		name := listed[strings.Index(listed, " ")+1:]
+		name := strings.Fields(listed)[1]
 		mine := numbered(5, lines{3: "mine"})
 		r.write(name, mine)
 		r.bash(agent)
 		r.check(r.Purge(t.Context()))
 		r.expect(listed)
-		r.reject()
+		r.reject(name)
 		r.holds(name, mine)
 
 		r.undo()
@@ -161,4 +161,19 @@ func TestLaterCallCannotCancelOutWhatMayBeTheUsers(t *testing.T) {
 		r.expect()
 		r.sh(`test ! -e new; seq 5 | cmp - edited`)
 	}
+}
+
+func TestPlainRejectLeavesWhatACallPutBackAfterASlowOne(t *testing.T) {
+	r := newRig(t, true)
+	r.sh(repository + `printf '\0' >bin; git add bin; git commit -qm bin; sed s/^1$/mine/ a >x; mv x a; echo mine | tee -a bin >>b`)
+	before := r.picture()
+	stash := r.command(`git stash -q`)
+	r.sh(stash.Command)
+	r.finishLate(stash)
+	r.bash(`git stash pop -q`)
+	r.try(Decision{Verdict: Reject})
+	r.looksLike(before)
+	r.complete(r.try(Decision{Verdict: Reject, Uncertain: true}))
+	r.looksLike(before)
+	r.expect()
 }

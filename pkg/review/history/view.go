@@ -12,6 +12,7 @@ type View struct {
 	*History
 	selected, buried weave.Filter
 	concerns         func(Step) bool
+	reverses         bool // it may only put back what a buried step took, so it is as uncertain as that one
 	Old, Now         Shape
 	Pieces           []Piece
 }
@@ -24,7 +25,9 @@ func (h *History) View(match func(Step) bool) *View {
 		v.bury(h.text.Buried(v.selected))
 	}
 	v.Now, _ = shapeOf(h.form.Lines(), h.text.Lines())
-	v.split()
+	if v.split(); len(v.Pieces) == 0 {
+		v.showReversal()
+	}
 	return v
 }
 
@@ -47,9 +50,28 @@ func (v *View) buryErased() {
 		v.bury(doubtful(func(s Step) bool { return s.Author != last.Author }))
 		return
 	}
-	v.bury(v.text.Erased(doubtful(func(s Step) bool { return s.Before.Mode == s.After.Mode }), func(later, earlier weave.Mark) bool {
+	erased, reversed := v.text.Erased(doubtful(func(s Step) bool { return s.Before.Mode == s.After.Mode }), func(later, earlier weave.Mark) bool {
 		return selected(later) && v.step(later.Step).Author != v.step(earlier.Step).Author
-	}))
+	})
+	v.bury(erased)
+	v.reverses = reversed
+}
+
+// showReversal is for steps that cancel out in some other way. It shows what came after the last one that may be the user's.
+func (v *View) showReversal() {
+	var last *Step
+	for index, s := range slices.Backward(v.Steps) {
+		switch {
+		case !v.concerns(s):
+		case last == nil:
+			last = &v.Steps[index]
+		case s.Author != last.Author && v.mayBeUsers(s):
+			v.bury(v.marksOf(func(earlier Step) bool { return earlier.ID <= s.ID }))
+			v.reverses = true
+			v.split()
+			return
+		}
+	}
 }
 
 // bury leaves marks out of the view.
@@ -132,6 +154,7 @@ func (v *View) splitText(form, text []weave.Hunk) {
 
 func (v *View) add(hunk Hunk, parts []weave.Hunk) {
 	p := Piece{Hunk: hunk, parts: parts}
+	p.Uncertain = v.reverses && (hunk.NewLines > 0 || hunk.Kind != LinesHunk && v.Now.Version.IsFile())
 	for _, part := range parts {
 		p.Overlap = p.Overlap || part.Overlap
 		for _, id := range part.Steps {

@@ -32,27 +32,26 @@ type LogEntry struct {
 	After  string `json:"after,omitempty"`
 }
 
-// Log returns the timeline of the query's one path, newest first. A file that has
-// not changed since it was first copied has one entry, for that copy.
+// Log returns the timeline of the query's one path, newest first. A version that review
+// found there when it first looked has an entry too.
 func (r Reader) Log(ctx context.Context, q Query) (entries []LogEntry, err error) {
 	dir := disk.RealPath(q.Dir)
-	meanings := append(spellings(dir, q.Paths[0]), spellings(dir, paths.Unescape(q.Paths[0]))...)
-	for _, path := range meanings {
+	for _, path := range append(spellings(dir, q.Paths[0]), spellings(dir, paths.Unescape(q.Paths[0]))...) {
 		steps, err := r.Workspace.Steps(ctx, path)
+		if err != nil {
+			return nil, err
+		}
 		slices.SortStableFunc(steps, func(a, b history.Step) int { return cmp.Compare(a.At, b.At) }) // a migration added the old rejects last
+		found, err := r.Workspace.BaselineAt(ctx, path)
+		if found.Version.Stored() && !slices.ContainsFunc(steps, func(s history.Step) bool { return s.Before == found.Version || s.After == found.Version }) {
+			at := time.Unix(0, found.Stat.Modified).UnixMilli()
+			steps = append(steps, history.Step{Author: history.Author{Tool: history.ToolSeen}, At: at, After: found.Version})
+		}
 		for _, s := range slices.Backward(steps) {
 			entries = append(entries, logEntry(s))
 		}
 		if err != nil || len(entries) > 0 {
 			return entries, err
-		}
-	}
-	for _, path := range meanings {
-		if entry, err := r.Workspace.BaselineAt(ctx, path); err != nil {
-			return nil, err
-		} else if entry.Version.Stored() {
-			at := time.Unix(0, entry.Stat.Modified).UnixMilli()
-			return []LogEntry{logEntry(history.Step{Author: history.Author{Tool: history.ToolSeen}, At: at, After: entry.Version})}, nil
 		}
 	}
 	return nil, nil

@@ -51,9 +51,10 @@ func (h Hunk) at(time int32) (lines []string) {
 }
 
 // Erased returns the selected changes that have left no trace, because an edit for
-// which erases is true has removed all that they added.
-func (w *Weave) Erased(selected Filter, erases func(later, earlier Mark) bool) Filter {
-	erased, visible := map[block]bool{}, map[block]bool{}
+// which erases is true has removed all that they added. reversed says that one of them
+// had also removed lines, which are back.
+func (w *Weave) Erased(selected Filter, erases func(later, earlier Mark) bool) (_ Filter, reversed bool) {
+	erased, visible, revived := map[block]bool{}, map[block]bool{}, map[block]bool{}
 	for _, r := range w.all() {
 		alive := r.alive()
 		for index, mark := range r.marks {
@@ -61,10 +62,15 @@ func (w *Weave) Erased(selected Filter, erases func(later, earlier Mark) bool) F
 			case !selected(mark):
 			case mark.Adds == alive:
 				visible[mark.block()] = true
-			case mark.Adds && slices.ContainsFunc(r.marks[index+1:], func(later Mark) bool { return erases(later, mark) }):
+			case !mark.Adds:
+				revived[mark.block()] = true
+			case slices.ContainsFunc(r.marks[index+1:], func(later Mark) bool { return erases(later, mark) }):
 				erased[mark.block()] = true
 			}
 		}
 	}
-	return func(m Mark) bool { return erased[m.block()] && !visible[m.block()] }
+	for b := range erased {
+		reversed = reversed || revived[b] && !visible[b]
+	}
+	return func(m Mark) bool { return erased[m.block()] && !visible[m.block()] }, reversed
 }
