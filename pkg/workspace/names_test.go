@@ -22,7 +22,7 @@ func TestANameThatIsNotUTF8OpensAsListed(t *testing.T) {
 	same(t, folders["."].Entries[0].Name+"/"+folders["%C4%E3"].Entries[0].Name, listed)
 	found, err := r.Find(t.Context(), ".txt")
 	testrig.Check(t, err)
-	same(t, found, []string{listed})
+	same(t, found[:min(len(found), 1)], []string{listed}) // a lock file's random name may match too, less well
 	file := r.open(listed)
 	same(t, *file.Text, "new\n")
 	same(t, len(file.Hunks), 1)
