@@ -164,15 +164,19 @@ func (r *cutRig) call(c remoteCall) string {
 // holdLastRequest makes the calls on one new file after another, and breaks
 // the last call ever later, until it is its final request that the relay holds.
 func (r *cutRig) holdLastRequest(earlier []remoteCall, last remoteCall) {
-	for bytes := 400; bytes < 5000; bytes += 100 {
-		r.useFile(strconv.Itoa(bytes))
+	for try, bytes := 0, 400; try < 300; try, bytes = try+1, bytes+100 {
+		r.useFile(strconv.Itoa(try))
 		r.call(remoteRead())
 		for _, c := range earlier {
 			testrig.Contains(r.T, r.call(c), "updated")
 		}
 		r.server.Relay.HoldAfter(bytes)
-		if strings.Contains(r.call(last), "during the last step") {
+		answer := r.call(last)
+		if strings.Contains(answer, "during the last step") {
 			return
+		} else if !strings.Contains(answer, "connection was lost") { // requests that travelled together took the break past it
+			r.server.Relay.HoldAfter(0)
+			bytes = max(bytes-530, 0)
 		}
 	}
 	r.T.Fatal("no break fell on the last request")
