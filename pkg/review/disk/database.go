@@ -40,10 +40,12 @@ func (s Swap) foldLog(dir *os.Root, name string) error {
 		if err := s.check(); err != nil {
 			return err
 		}
-		if err := merged.prepare(dir, name); err != nil {
+		file := merged.file(dir, name)
+		defer file.Close()
+		if err := file.Prepare(); err != nil {
 			return err
 		}
-		if err := dir.Rename(s.TempName, name); err != nil {
+		if err := file.Commit(); err != nil {
 			return err
 		}
 	}

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"io"
 	"io/fs"
-	"os"
 	"sync"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -113,13 +111,6 @@ func FreeBytes(dir string) (int64, error) {
 	var info unix.Statfs_t
 	err := unix.Statfs(dir, &info)
 	return int64(info.Bavail * uint64(info.Bsize)), err
-}
-
-// keepOwner gives file the owner of the one that it replaces, where that is allowed.
-func keepOwner(file *os.File, replaced fs.FileInfo) {
-	if raw, ok := replaced.Sys().(*syscall.Stat_t); ok && file.Chown(int(raw.Uid), int(raw.Gid)) != nil {
-		_ = file.Chown(-1, int(raw.Gid))
-	}
 }
 
 // Identity returns a number that follows a file or folder when it is renamed, or 0.

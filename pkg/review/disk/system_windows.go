@@ -128,9 +128,6 @@ func FreeBytes(dir string) (int64, error) {
 	return int64(free), err
 }
 
-// keepOwner does nothing: a new file inherits its folder's access list.
-func keepOwner(*os.File, fs.FileInfo) {}
-
 // Born returns when the file was created, under whatever name.
 func Born(path string) (time.Time, bool) {
 	info, err := os.Lstat(path)

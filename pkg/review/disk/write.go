@@ -7,12 +7,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/rewrite"
 )
 
 // ErrChanged reports a path that no longer holds what was to be replaced.
 var ErrChanged = errors.New("it changed in the meantime")
+
+// writingInPlace keeps a swap from checking a file that is half written through another hard link.
+var writingInPlace sync.Mutex
 
 // A Swap replaces one version of a path with another.
 type Swap struct {
@@ -20,6 +25,9 @@ type Swap struct {
 	From, To content.Version
 	Write    func(io.Writer) error // gives the bytes of To
 	TempName string                // of the file that is prepared beside Path
+	// KeepLinks writes through hard links even if they are newer than the content. Otherwise
+	// rejecting `ln -f a b` would put the old b into a.
+	KeepLinks bool
 }
 
 // Apply makes the swap if the path still holds From, and otherwise returns
@@ -48,19 +56,28 @@ func (s Swap) applyIn(dir *os.Root) error {
 	if err := s.foldLog(dir, name); err != nil {
 		return err
 	}
+	file := s.file(dir, name)
+	defer file.Close()
 	if s.To.IsFile() {
-		if err := s.prepare(dir, name); err != nil {
+		if err := s.prepare(file); err != nil {
 			return err
 		}
 	}
+	if file.InPlace() {
+		writingInPlace.Lock()
+		defer writingInPlace.Unlock()
+	}
 	// Last, to leave the least time for a save to slip in.
 	if err := s.check(); err != nil {
+		if done, _ := Holds(s.Path, s.To); done && file.InPlace() { // through another of its hard links
+			return nil
+		}
 		return err
 	}
 	if err := s.dropStaleLog(dir, name); err != nil {
 		return err
 	}
-	return s.commit(dir, name)
+	return s.commit(dir, name, file)
 }
 
 func (s Swap) check() error {
@@ -79,25 +96,25 @@ func Holds(path string, version content.Version) (bool, error) {
 	return err == nil && seen.Version == version, err
 }
 
-func (s Swap) prepare(dir *os.Root, name string) error {
-	if !s.To.Mode.IsRegular() {
-		var target strings.Builder
-		if err := s.Write(&target); err != nil {
-			return err
-		}
-		return dir.Symlink(target.String(), s.TempName)
+func (s Swap) file(dir *os.Root, name string) *rewrite.File {
+	return &rewrite.File{
+		Dir: dir, Name: name, DraftName: s.TempName, Mode: s.To.Mode, Write: s.Write,
+		Unlink: !s.KeepLinks && rewrite.LinkedSinceWritten(s.Path),
 	}
-	file, err := dir.OpenFile(s.TempName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	if replaced, err := dir.Lstat(name); err == nil {
-		keepOwner(file, replaced)
-	}
-	return errors.Join(s.Write(file), file.Chmod(s.To.Mode), file.Sync(), file.Close())
 }
 
-func (s Swap) commit(dir *os.Root, name string) error {
+func (s Swap) prepare(file *rewrite.File) error {
+	if s.To.Mode.IsRegular() {
+		return file.Prepare()
+	}
+	var target strings.Builder
+	if err := s.Write(&target); err != nil {
+		return err
+	}
+	return file.Dir.Symlink(target.String(), s.TempName)
+}
+
+func (s Swap) commit(dir *os.Root, name string, file *rewrite.File) error {
 	if s.From.Exists && (!s.To.Exists || s.From.Mode.IsDir() != s.To.Mode.IsDir()) {
 		if err := dir.Remove(name); err != nil {
 			return err
@@ -105,7 +122,7 @@ func (s Swap) commit(dir *os.Root, name string) error {
 	}
 	switch {
 	case s.To.IsFile():
-		return dir.Rename(s.TempName, name)
+		return file.Commit()
 	case s.To.Exists:
 		if err := dir.MkdirAll(name, 0o777); err != nil {
 			return err

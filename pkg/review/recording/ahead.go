@@ -13,6 +13,7 @@ import (
 	"dsh-safe-workbench/pkg/review/ledger"
 	"dsh-safe-workbench/pkg/review/ledger/blobs"
 	"dsh-safe-workbench/pkg/review/transaction"
+	"dsh-safe-workbench/pkg/rewrite"
 )
 
 // The plugin makes these writes itself, so each is recorded ahead of being made:
@@ -57,9 +58,13 @@ func (r *Recorder) Save(ctx context.Context, path string, seen content.Hash, dat
 			return err
 		}
 		ctx := context.WithoutCancel(ctx)
-		entry, failure := r.writer.Replace(ctx, path, s.Before, s.After, false)
+		writer := r.writer
+		writer.KeepLinks = true
+		entry, failure := writer.Replace(ctx, path, s.Before, s.After, false)
 		if errors.Is(failure, disk.ErrChanged) {
 			return errors.Join(stale, w.Write(ctx, w.Cancel(s.ID)))
+		} else if errors.Is(failure, rewrite.ErrPartial) {
+			return fmt.Errorf("%s: %w", w.Display(path), failure) // the step stays, and with it both versions
 		} else if failure != nil {
 			return errors.Join(unchanged(errors.New(r.writer.Explain(failure))), w.Write(ctx, w.Cancel(s.ID)))
 		}

@@ -27,6 +27,7 @@ var ErrStale = errors.New("stale")
 type Writer struct {
 	Workspace *ledger.Workspace
 	Remote    Remote // may be nil
+	KeepLinks bool   // see disk.Swap
 }
 
 // A Move takes one path from Before to Current. If those are equal, only its history changes.

@@ -17,6 +17,7 @@ import (
 	"dsh-safe-workbench/pkg/review/history"
 	"dsh-safe-workbench/pkg/review/parallel"
 	"dsh-safe-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/rewrite"
 )
 
 // ErrLastCopy is the failure of a removal that is held back. A file that the agent
@@ -130,7 +131,7 @@ func (w Writer) moveUncovered(moves []*Move) {
 func (w Writer) Replace(ctx context.Context, path string, from, to content.Version, resuming bool) (tree.Entry, error) {
 	entry := tree.Entry{Version: to, Racy: to.IsFile()} // so the next scan reads it, and learns its Stat
 	swap := disk.Swap{
-		Path: path, From: from, To: to, TempName: ".dsh-workbench-" + history.ID([]byte(path)) + ".tmp",
+		Path: path, From: from, To: to, KeepLinks: w.KeepLinks, TempName: ".dsh-workbench-" + history.ID([]byte(path)) + ".tmp",
 		Write: func(file io.Writer) error { return w.Workspace.Ledger.Blobs.Copy(ctx, file, to.Hash) },
 	}
 	if resuming {
@@ -149,6 +150,9 @@ func (w Writer) Replace(ctx context.Context, path string, from, to content.Versi
 
 // Explain turns a failed write into a cause and a cure.
 func (w Writer) Explain(err error) string {
+	if errors.Is(err, rewrite.ErrPartial) {
+		return err.Error()
+	}
 	cause := err
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		cause = failure.Err

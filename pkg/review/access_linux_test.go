@@ -1,0 +1,44 @@
+package review
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+
+	"dsh-safe-workbench/pkg/review/content"
+)
+
+func TestRejectsAndSavesKeepACLsAttributesAndLinks(t *testing.T) {
+	if _, err := exec.LookPath("setfattr"); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	inBothModes(t, func(r *rig) {
+		r.write("secret", "old\n", "a", "old\n")
+		r.sh("chmod 600 secret; setfacl -m u:4321:rw secret; setfattr -n user.origin -v mine secret; ln a b")
+		const access = "stat -c '%a %h' *; getfacl -n *; getfattr -d *"
+		want := r.sh(access)
+		r.bash("echo new >secret; echo new >a")
+		r.reject()
+		for _, name := range []string{"secret", "a", "b"} {
+			r.holds(name, "old\n")
+		}
+		r.sh("ln b c; rm c") // a save writes through links of any age
+		for _, name := range []string{"secret", "a"} {
+			r.check(r.Save(r.t.Context(), r.root, r.path(name), content.Of([]byte("old\n"), 0).Hash, []byte("mine\n")))
+		}
+		if r.holds("b", "mine\n"); r.sh(access) != want {
+			r.t.Errorf("from\n%s\nto\n%s", want, r.sh(access))
+		}
+	})
+}
+
+func TestRejectingANewHardLinkLeavesItsTargetAlone(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		r.write("a", "a\n", "b", "b\n")
+		r.sh("touch -d yesterday a")
+		r.bash("ln -f a b")
+		r.reject()
+		r.holds("a", "a\n")
+		r.holds("b", "b\n")
+	})
+}
