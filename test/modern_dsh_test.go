@@ -10,6 +10,7 @@ import (
 
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/browser"
+	"dsh-safe-workbench/internal/testrig/client"
 	"dsh-safe-workbench/internal/testrig/model"
 )
 
@@ -229,4 +230,20 @@ func TestScriptedModelSpeaksMessages(t *testing.T) {
 	turn := agent.Headless(model.Bash("echo one"), model.Bash("echo two"))
 	testrig.Contains(t, strings.Join(turn.Results, "")+agent.Model.Last().Body, "one\ntwo\n", `"tool_result"`)
 	expectShell(t, agent.Model.Last(), "bash")
+}
+
+func TestEveryFileOfAPatchCanBeRejected(t *testing.T) {
+	testrig.NeedUnix(t)
+	t.Parallel()
+	u := testrig.NewUser(t)
+	for _, name := range []string{"../outside", "moved", "gone"} {
+		u.Write(name, name+" as it was\n")
+	}
+	patch := "*** Begin Patch\r\n*** Update File: ../outside\r\n@@\r\n+x\r\n*** Add File: 新 file\n+*** Delete File: not\n" +
+		"*** Update File: moved\n*** Move to: there\n*** Delete File: gone\n*** End Patch"
+	guarded(u, u.Serve(), "apply_patch", client.Object{"input": patch}, "echo x >>../outside; echo 1 >'新 file'; mv moved there; rm gone")
+	u.Run("review", "reject", "--all")
+	if got := u.Shell("ls; cat ../outside gone moved"); got != "gone\nmoved\n../outside as it was\ngone as it was\nmoved as it was\n" {
+		t.Errorf("got %q", got)
+	}
 }

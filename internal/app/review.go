@@ -3,10 +3,12 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -53,39 +55,55 @@ func (a *App) remoteJournal(caller tools.Caller) remotefs.Journal {
 	return a.Review.RemoteJournal(review.Call{Session: caller.Session, ID: caller.CallID, Tool: caller.Tool})
 }
 
-// reviewedCall reports whether a call needs to be recorded, and describes it for that.
-func reviewedCall(call *guard.Call) (review.Call, bool) {
-	reviewed := review.Call{Session: call.Session, ID: call.ID, Tool: call.Tool, Path: call.Path}
-	if call.Command != nil {
-		reviewed.Command, reviewed.Dir = call.Command.Text, call.Command.Dir
-	} else if call.Reach == guard.Opaque {
-		reviewed.Command = string(call.Arguments)
+// reviewedCalls describes what must be recorded of a call. Each file of a patch counts as a
+// call within it, so that one outside the workspace is stored too.
+func reviewedCalls(call *guard.Call) []review.Call {
+	if unreviewed(call) {
+		return nil
 	}
-	return reviewed, call.Reach == guard.Opaque || call.Reach == guard.Named
+	whole := review.Call{Session: call.Session, ID: call.ID, Tool: call.Tool, Path: call.Path}
+	if call.Command != nil {
+		whole.Command, whole.Dir = call.Command.Text, call.Command.Dir
+	} else if call.Reach == guard.Opaque {
+		whole.Command = string(call.Arguments)
+	}
+	calls := []review.Call{whole}
+	for index, path := range call.Patched {
+		calls = append(calls, review.Call{Session: call.Session, ID: fmt.Sprint(call.ID, ":", index+1), Tool: call.Tool, Path: path})
+	}
+	return calls
 }
 
 func unreviewed(call *guard.Call) bool {
-	_, needed := reviewedCall(call)
-	return !needed
+	return call.Reach != guard.Opaque && call.Reach != guard.Named
 }
 
 func (r Review) begin(ctx context.Context, call *guard.Call) error {
-	if reviewed, needed := reviewedCall(call); needed {
-		return r.Begin(ctx, reviewed)
+	calls := reviewedCalls(call)
+	for index, reviewed := range calls {
+		if err := r.Begin(ctx, reviewed); err != nil {
+			return errors.Join(err, r.finishAll(ctx, calls[:index], review.Ending{Failed: true}))
+		}
 	}
 	return nil
 }
 
 func (r Review) finish(ctx context.Context, call *guard.Call, result json.RawMessage) (json.RawMessage, error) {
-	reviewed, needed := reviewedCall(call)
-	if !needed {
+	if unreviewed(call) {
 		return nil, nil
 	}
 	var outcome struct{ IsError bool }
 	_ = fastjson.Unmarshal(result, &outcome) // a result of any other shape is no failure
 	ending := review.Ending{Failed: outcome.IsError}
 	ending.Job, ending.IsJob = call.StartedJob(result)
-	return nil, r.Finish(ctx, reviewed, ending)
+	return nil, r.finishAll(ctx, reviewedCalls(call), ending)
+}
+
+func (r Review) finishAll(ctx context.Context, calls []review.Call, ending review.Ending) (err error) {
+	for _, reviewed := range slices.Backward(calls) {
+		err = errors.Join(err, r.Finish(ctx, reviewed, ending))
+	}
+	return err
 }
 
 func (r Review) onEvent(ctx context.Context, event Event) {

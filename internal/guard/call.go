@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"sync"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
@@ -61,6 +63,7 @@ type Call struct {
 	Reach   Reach           `json:"-"`
 	Path    string          `json:"-"` // absolute
 	Command *Command        `json:"-"` // nil if it carries none
+	Patched []string        `json:"-"` // the files that an opaque call's patch names, absolute
 }
 
 // passiveHostTools are dsh's tools that only read, ask, delegate or change the
@@ -140,6 +143,12 @@ func (c *Call) readArguments() {
 		} else {
 			c.name(text("path"))
 		}
+	case "apply_patch":
+		for _, header := range patchHeader().FindAllStringSubmatch(text("input"), -1) {
+			if path := c.resolve(header[1]); path != "" && !slices.Contains(c.Patched, path) {
+				c.Patched = append(c.Patched, path)
+			}
+		}
 	case "bash", "pwsh":
 		c.Command = &Command{
 			Text:       text("command"),
@@ -159,16 +168,25 @@ func (c *Call) readArguments() {
 	}
 }
 
-// name resolves path as dsh does, with Node's path.resolve.
+var patchHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.*\S)`)
+})
+
 func (c *Call) name(path string) {
+	if c.Path = c.resolve(path); c.Path != "" {
+		c.Reach = Named
+	}
+}
+
+// resolve reads path as dsh does, with Node's path.resolve. It returns "" if that cannot be known.
+func (c *Call) resolve(path string) string {
 	switch {
 	case filepath.IsAbs(path):
+		return filepath.Clean(path)
 	case path == "", filepath.VolumeName(path) != "": // "D:name" depends on dsh's own folder
-		return
+		return ""
 	case os.IsPathSeparator(path[0]): // on Windows, the root of the current drive
-		path = filepath.VolumeName(c.Session.CurrentDir()) + path
-	default:
-		path = filepath.Join(c.Session.CurrentDir(), path)
+		return filepath.Clean(filepath.VolumeName(c.Session.CurrentDir()) + path)
 	}
-	c.Reach, c.Path = Named, filepath.Clean(path)
+	return filepath.Join(c.Session.CurrentDir(), path)
 }
