@@ -23,8 +23,7 @@ import (
 
 const forgePrompt = "In the shell, git gets this project's HTTPS credentials by itself, so never ask for a token or put one " +
 	"in a URL. A project may be limited to certain hosts for pushing; GitForge tells which. A push that would discard " +
-	"other people's history or publish a secret is held until the user allows it. If a push is denied or held, " +
-	"ask the user rather than trying another way."
+	"history or publish a secret is held. If a push is denied or held, ask the user rather than trying another way."
 
 // Forge holds the services of the forge feature.
 type Forge struct {
