@@ -269,6 +269,7 @@ func everySettingInChinese(v *visit) {
 	}
 	v.Click(browser.Button("Git 凭据"))
 	v.Click(browser.Role("tab", "项目授权"))
+	v.Press("ArrowLeft") // round to the last tab
 	v.Press("ArrowLeft")
 	look("policy", "未授权的项目")
 	v.Press("Escape")

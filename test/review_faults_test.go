@@ -110,7 +110,7 @@ func TestKillsLoseNothingAcknowledged(t *testing.T) {
 	t.Parallel()
 	k := killRound{testrig.NewUser(t), rand.New(rand.NewPCG(7, 7)), map[string]time.Duration{}}
 	k.Plain = true
-	callsAreQuick(k.User)
+	k.CallsAreQuick()
 	k.writeAll(0)
 	for version, killed := 1, 0; killed < kills; version++ {
 		for _, was := range []bool{

@@ -113,7 +113,7 @@ func TestCallWhoseEndCouldNotBeRecordedCollectsNothingLater(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
 	d := mountSmallDisk(t, u.DSHHome, 32)
-	callsAreQuick(u)
+	u.CallsAreQuick()
 	u.Shell("echo mine >changed; echo mine >edited")
 	server, call := u.Serve(), client.Call{ID: "c", Tool: "bash", Arguments: client.Object{"command": "make"}}
 	_, err := server.Before(u.Session("s1"), call)

@@ -33,13 +33,10 @@ func expectAuthors(u *testrig.User, want ...string) []review.Change {
 	return changes
 }
 
-// callsAreQuick keeps a busy machine from making a test's calls long, and so their changes uncertain.
-func callsAreQuick(u *testrig.User) { u.Run("config", "set", "review.quickCallMs", "600000") }
-
 // guarded runs a script as the host would run a quick call of tool.
 func guarded(u *testrig.User, server *client.Client, tool string, arguments client.Object, script string) {
 	u.T.Helper()
-	callsAreQuick(u)
+	u.CallsAreQuick()
 	call := client.Call{ID: "call-" + tool, Tool: tool, Arguments: arguments}
 	if deny, err := server.Before(u.Session("s1"), call); err != nil || deny != "" {
 		u.T.Fatalf("denied: %s, %v", deny, err)
@@ -54,7 +51,7 @@ func TestEveryKindOfCallIsAttributedInRealDSH(t *testing.T) {
 	u := testrig.NewUser(t)
 	u.Env = append(u.Env, "DSH_TOOLS_MODE=both")
 	u.Write("edited", "old\n")
-	callsAreQuick(u)
+	u.CallsAreQuick()
 	agent := u.Agent("headless")
 	agent.Model.Script("Write the file.", model.Bash("echo 1 >by-subagent"))
 	between := model.Bash("echo 1 >by-bash")
@@ -90,7 +87,7 @@ func TestEveryKindOfCallIsAttributedInRealDSH(t *testing.T) {
 func TestEditWhileApprovalIsAwaitedIsTheUsers(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
-	callsAreQuick(u)
+	u.CallsAreQuick()
 	agent := u.Agent("headless")
 	agent.AddPlugin("headless", `import { writeFileSync } from "node:fs";
 		export const apply = (ctx) => void ctx.on("approval/request", async () => (writeFileSync("by-user", "mine"), "allowed-once"));`)
@@ -120,7 +117,7 @@ func TestToolsBeyondTheDefaultPresetAreAttributed(t *testing.T) {
 func TestSlashCommandRejectsAndTheModelIsTold(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
-	callsAreQuick(u)
+	u.CallsAreQuick()
 	agent := u.Agent("web")
 	web := agent.Web()
 	session, other := web.Session(), web.Session()

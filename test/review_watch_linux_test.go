@@ -16,7 +16,7 @@ func TestChangesAreFoundAfterTheWatchersQueueOverflows(t *testing.T) {
 	t.Parallel()
 	u := testrig.NewUser(t)
 	u.Shell("mkdir late; touch late/a x y; chmod 644 x y")
-	callsAreQuick(u)
+	u.CallsAreQuick()
 	server, call := u.Serve(), client.Call{ID: "c", Tool: "bash", Arguments: client.Object{"command": "touch late/a"}}
 	_, err := server.Before(u.Session("s"), call)
 	testrig.Check(t, err)

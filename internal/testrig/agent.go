@@ -27,6 +27,7 @@ func (u *User) Agent(profiles ...string) *Agent {
 	if os.Getenv("TEST_DSH") == "" {
 		Need(u.T, "dsh")
 	}
+	u.CallsAreQuick()
 	a := &Agent{Model: model.Start(), user: u}
 	u.T.Cleanup(a.Model.Close)
 	for _, profile := range profiles {

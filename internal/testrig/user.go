@@ -49,6 +49,12 @@ func NewUser(t testing.TB) *User {
 	return u
 }
 
+// CallsAreQuick keeps a busy machine from making the user's calls long, and so their changes uncertain.
+func (u *User) CallsAreQuick() {
+	u.T.Helper()
+	u.Run("config", "set", "review.quickCallMs", "600000")
+}
+
 // Path resolves name from the workspace.
 func (u *User) Path(name string) string {
 	if filepath.IsAbs(name) {
