@@ -43,30 +43,18 @@ func (p *passage) liesWithin(other *passage) bool {
 	case p.kind() == other.kind() || !reader.IsProse(p.kind()) && !reader.IsProse(other.kind()):
 		return false
 	}
-	mine, theirs := p.worded(), other.worded()
-	return shareIn(mine.matching, theirs.inChunk) == 1 && shareIn(mine.pairs, theirs.inChunk) >= convertedShare
+	matching := plainWords(p.chunk.Text[p.snippet.matchStart:p.snippet.matchEnd])
+	isMissing := func(word string) bool { return !slices.Contains(other.words(), word) }
+	return len(matching) > 0 && !slices.ContainsFunc(matching, isMissing) &&
+		shareIn(pairsOf(plainWords(body)), pairsOf(other.words())) >= convertedShare
 }
 
-// A wording is a passage without its markup.
-type wording struct {
-	matching []string        // the words of the lines that match
-	pairs    []string        // of neighbouring words in the snippet
-	inChunk  map[string]bool // words and pairs
-}
-
-func (p *passage) worded() *wording {
-	if p.wording == nil {
-		p.wording = &wording{
-			matching: plainWords(p.chunk.Text[p.snippet.matchStart:p.snippet.matchEnd]),
-			pairs:    pairsOf(plainWords(withoutLeadingHeadings(p.text()))),
-			inChunk:  map[string]bool{},
-		}
-		words := plainWords(p.chunk.Text)
-		for _, item := range append(pairsOf(words), words...) {
-			p.wording.inChunk[item] = true
-		}
+// words returns those of the whole chunk, without its markup.
+func (p *passage) words() []string {
+	if p.plain == nil {
+		p.plain = plainWords(p.chunk.Text)
 	}
-	return p.wording
+	return p.plain
 }
 
 func (p *passage) kind() string {
@@ -103,17 +91,25 @@ func withoutLeadingHeadings(text string) string {
 var unshownMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\([^)\s]*\)|\]\[[^\]]*\]|(?s:<!--.*?-->)|<br />`) })
 
 func plainWords(text string) []string {
-	return slices.Collect(terms.Words(unshownMarkup().ReplaceAllLiteralString(text, " ")))
+	// The pattern is slow, and most text has none of its starts.
+	if slices.ContainsFunc([]string{"](", "][", "<!--", "<br"}, func(start string) bool { return strings.Contains(text, start) }) {
+		text = unshownMarkup().ReplaceAllLiteralString(text, " ")
+	}
+	return slices.Collect(terms.Words(text))
 }
 
-func pairsOf(words []string) (pairs []string) {
+func pairsOf(words []string) (pairs [][2]string) {
 	for i := 1; i < len(words); i++ {
-		pairs = append(pairs, words[i-1]+" "+words[i])
+		pairs = append(pairs, [2]string{words[i-1], words[i]})
 	}
 	return pairs
 }
 
-func shareIn(items []string, set map[string]bool) float64 {
+func shareIn(items, others [][2]string) float64 {
+	set := make(map[[2]string]bool, len(others))
+	for _, other := range others {
+		set[other] = true
+	}
 	shared := 0
 	for _, item := range items {
 		if set[item] {

@@ -23,7 +23,7 @@ type passage struct {
 	chunk   chunk.Chunk
 	snippet snippet
 	copies  []string
-	wording *wording // nil until it is compared with another format
+	plain   []string // its words; nil until it is compared with another format
 }
 
 func loadPassage(ctx context.Context, view *index.View, hit index.Hit) (passage, error) {
