@@ -312,6 +312,30 @@ func TestUncommittedWorkThatGitTakesAwayIsListed(t *testing.T) {
 	}
 }
 
+func TestUncommittedRemovalOrIndentationThatGitTakesAwayIsListed(t *testing.T) {
+	for _, edit := range []string{`sed 1d`, `sed 's/^1$/  1/'`} {
+		t.Run(edit, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.sh(repository + edit + ` a >x; mv x a`)
+				mine := r.read("a")
+				r.bash(`git switch -qc wip; git commit -qam wip`)
+				r.bash(`git switch -q main`)
+				r.expect("modified a")
+				r.reject()
+				r.holds("a", mine)
+			})
+		})
+	}
+}
+
+func TestRemovalThatARebaseKeepsIsNoLoss(t *testing.T) {
+	r := newRig(t, false)
+	r.sh(repository + `echo 9 >>b; git commit -qam twice; git switch -qc more; (echo 9; cat b) >x; mv x b; git commit -qam thrice
+		git switch -q main; sed -e 5d -e 10d b >x; mv x b`)
+	r.bash(`git commit -qam wip; git rebase -q more`)
+	r.expect()
+}
+
 func TestLeavingWorkThatIsNotTheUsersUncommittedIsNoLoss(t *testing.T) {
 	inBothModes(t, func(r *rig) {
 		r.sh(repository + `git clone -q . c`)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"unicode"
 
 	"dsh-safe-workbench/internal/store"
 	"dsh-safe-workbench/pkg/gitrepo"
@@ -17,14 +18,16 @@ import (
 // checkout: it overwrites ignored files, and an agent can commit the work and
 // leave it behind. The functions here follow such work by its lines.
 
-// lineCounts says how often each line occurs, whatever its indentation and ending. Blank lines do not count.
+// lineCounts says how often each line occurs, whatever its ending. Blank lines do not count. Each is counted
+// without its indentation, to be found after a formatter, and with it, as indenting is work too.
 type lineCounts map[string]int
 
 func countLines(data []byte) lineCounts {
 	counts := lineCounts{}
 	for line := range bytes.Lines(data) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			counts[string(line)]++
+		if text := bytes.TrimSpace(line); len(text) > 0 {
+			counts[string(text)]++
+			counts["\n"+string(bytes.TrimRightFunc(line, unicode.IsSpace))]++
 		}
 	}
 	return counts
@@ -84,7 +87,7 @@ func (g *gitWork) asLoss(ctx context.Context, s history.Step, before, start chec
 	return s, isLoss, err
 }
 
-// losesUncommitted reports whether any of the versions has lines of the user's that neither kept nor their commits have.
+// losesUncommitted reports whether any of the versions has lines that the user added or removed, as neither kept nor their commits have.
 func (g *gitWork) losesUncommitted(ctx context.Context, path string, versions []checkouts.File, kept checkouts.File) (bool, error) {
 	base, agentCommitted, err := g.workspace.CommitBase(ctx, path)
 	if err != nil {
@@ -99,17 +102,22 @@ func (g *gitWork) losesUncommitted(ctx context.Context, path string, versions []
 		if !version.Version.Stored() || checkouts.Matches(version, base) {
 			continue
 		}
-		lines := countLines(version.Data)
-		missing := lines.without(countLines(kept.Data))
-		if len(missing) == 0 {
+		lines, now := countLines(version.Data), countLines(kept.Data)
+		missing, back := lines.without(now), now.without(lines)
+		if len(missing)+len(back) == 0 {
 			continue
 		}
-		own := lines.without(committedLines(ctx, repo, base))
-		maps.DeleteFunc(own, func(line string, _ int) bool { return missing[line] == 0 })
-		if own, err = g.withoutOthersLines(ctx, path, own); err != nil {
+		committed := committedLines(ctx, repo, base)
+		added, removed := lines.without(committed), committed.without(lines)
+		maps.DeleteFunc(added, func(line string, _ int) bool { return missing[line] == 0 })
+		// One more of a line that the file still had, such as a brace, is likelier to be somebody's new one.
+		maps.DeleteFunc(removed, func(line string, _ int) bool { return back[line] == 0 || lines[line] > 0 })
+		added, errAdded := g.withoutOthersLines(ctx, path, added, false)
+		removed, errRemoved := g.withoutOthersLines(ctx, path, removed, true)
+		if err := cmp.Or(errAdded, errRemoved); err != nil {
 			return false, err
 		}
-		if len(own) > 0 && (agentCommitted || !checkouts.IsCommitted(ctx, repo, path, version.Data)) {
+		if len(added)+len(removed) > 0 && (agentCommitted || !checkouts.IsCommitted(ctx, repo, path, version.Data)) {
 			return true, nil
 		}
 	}
@@ -117,8 +125,8 @@ func (g *gitWork) losesUncommitted(ctx context.Context, path string, versions []
 }
 
 // withoutOthersLines leaves out the lines that calls and checkouts have put in the file,
-// but for those that they had taken out before, as a stash and its pop do.
-func (g *gitWork) withoutOthersLines(ctx context.Context, path string, lines lineCounts) (lineCounts, error) {
+// but for those that they had taken out before, as a stash and its pop do. For lines that are gone, it is the reverse.
+func (g *gitWork) withoutOthersLines(ctx context.Context, path string, lines lineCounts, gone bool) (lineCounts, error) {
 	if len(lines) == 0 {
 		return nil, nil
 	}
@@ -130,7 +138,9 @@ func (g *gitWork) withoutOthersLines(ctx context.Context, path string, lines lin
 			continue
 		}
 		var added, removed lineCounts
-		added, removed, err = g.stepLines(ctx, s)
+		if added, removed, err = g.stepLines(ctx, s); gone {
+			added, removed = removed, added
+		}
 		for line := range lines {
 			if s.Pending || brought[line] > 0 || removed[line] == 0 {
 				brought[line] += added[line] - removed[line]
