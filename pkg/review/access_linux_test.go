@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 
 	"dsh-safe-workbench/pkg/review/content"
 )
@@ -41,4 +42,34 @@ func TestRejectingANewHardLinkLeavesItsTargetAlone(t *testing.T) {
 		r.holds("a", "a\n")
 		r.holds("b", "b\n")
 	})
+}
+
+func TestNamesThatTheAgentLinkedGetTheirOwnContentBack(t *testing.T) {
+	for _, script := range []string{"ln -f a b; echo more >>b", "ln a c; echo more >>c", "ln -f a b; mv b c; echo more >a"} {
+		t.Run(script, func(t *testing.T) {
+			r := newRig(t, false)
+			r.write("a", "a\n", "b", "b\n")
+			want := r.picture()
+			r.bash(script)
+			r.reject()
+			r.looksLike(want)
+		})
+	}
+}
+
+func TestRejectingOneOfTwoNamesThatTheAgentLinkedLeavesTheOther(t *testing.T) {
+	for _, other := range []string{"a", "../a"} {
+		t.Run(other, func(t *testing.T) {
+			inBothModes(t, func(r *rig) {
+				r.write(other, "a\n", "b", "b\n")
+				if other != "a" {
+					r.wait(time.Minute) // a file from outside is known by its age
+				}
+				r.bash("ln -f " + other + " b; echo more >>b")
+				r.complete(r.try(Decision{Verdict: Reject, Force: true, Query: Query{Paths: []string{"b"}}}))
+				r.holds(other, "a\nmore\n")
+				r.holds("b", "b\n")
+			})
+		})
+	}
 }

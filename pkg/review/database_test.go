@@ -110,3 +110,15 @@ func TestDeletedDatabaseComesBackWithWhatItsLogHeld(t *testing.T) {
 		})
 	}
 }
+
+func TestLogOfADeletedDatabaseStaysWhileItsProgramRuns(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		run, exit := r.startApp()
+		run("PRAGMA journal_mode=WAL; " + fillOrders)
+		r.bash("rm dev.db")
+		r.refused(r.try(Decision{Verdict: Reject}), CauseFailed, "a program has open")
+		exit(true)
+		r.reject()
+		r.hasOrders("500")
+	})
+}

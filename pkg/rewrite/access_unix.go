@@ -17,6 +17,12 @@ func links(file *os.File) int {
 	return int(stat.Nlink)
 }
 
+// Linked reports whether the file has another name.
+func Linked(path string) bool {
+	var stat unix.Stat_t
+	return unix.Lstat(path, &stat) == nil && stat.Nlink > 1
+}
+
 // LinkedSinceWritten reports whether the file may have got another name since
 // its content was last written: that moves its change time, and not its
 // modification time. Its other names then held this content all along.

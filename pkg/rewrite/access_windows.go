@@ -15,7 +15,10 @@ func links(file *os.File) int { return int(describe(file).NumberOfLinks) }
 
 // LinkedSinceWritten reports whether the file may have got another name since
 // its content was last written. Windows does not tell, so any link counts.
-func LinkedSinceWritten(path string) bool {
+func LinkedSinceWritten(path string) bool { return Linked(path) }
+
+// Linked reports whether the file has another name.
+func Linked(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false

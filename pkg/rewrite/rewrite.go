@@ -7,6 +7,7 @@
 package rewrite
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -140,6 +141,18 @@ func (f *File) overwrite() error {
 		_ = file.Chmod(f.Mode) // writing has cleared those, and only the owner may set them
 	}
 	return nil
+}
+
+// IsPartial reports whether now is what a write in place leaves if it is cut short.
+func IsPartial(now, old, wanted []byte) bool {
+	if len(now) < len(old) || len(now) > len(old) && (len(now) > len(wanted) || !bytes.HasPrefix(wanted[len(old):], now[len(old):])) {
+		return false
+	}
+	written := 0
+	for written < min(len(old), len(wanted)) && now[written] == wanted[written] {
+		written++
+	}
+	return bytes.Equal(now[written:len(old)], old[written:])
 }
 
 // open opens the regular file that info describes. Its owner gets in whatever

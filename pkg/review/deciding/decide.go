@@ -13,6 +13,7 @@ import (
 	"dsh-safe-workbench/pkg/review/ledger/blobs"
 	"dsh-safe-workbench/pkg/review/reading"
 	"dsh-safe-workbench/pkg/review/transaction"
+	"dsh-safe-workbench/pkg/rewrite"
 )
 
 // A Decision is a verdict on the changes that its Query selects.
@@ -127,6 +128,10 @@ func (d Decider) outcome(verdict ledger.Verdict, moves []*transaction.Move) Outc
 			outcome.Done = append(outcome.Done, w.Display(m.Path))
 		case errors.As(m.Failure, new(overlapError)):
 			outcome.Left = append(outcome.Left, leave(w, m.Path, CauseOverlap, m.Failure.Error()))
+		case errors.Is(m.Failure, rewrite.ErrPartial):
+			left := leave(w, m.Path, CauseFailed, "")
+			left.Message = fmt.Sprintf("%s: %v; `dsh-plugin review log` leads to the earlier bytes", left.Path, m.Failure)
+			outcome.Left = append(outcome.Left, left)
 		default:
 			outcome.Left = append(outcome.Left, leave(w, m.Path, CauseFailed, d.Writer.Explain(m.Failure)))
 		}

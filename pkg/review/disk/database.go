@@ -58,6 +58,9 @@ func (s Swap) dropStaleLog(dir *os.Root, name string) error {
 	if s.From.IsFile() || !IsDatabase(s.tempPath()) {
 		return nil
 	}
+	if inUse(s.Path + sqlitefile.IndexSuffix) { // its program goes on adding to the log
+		return ErrInUse
+	}
 	return removeSideFiles(dir, name)
 }
 

@@ -25,14 +25,22 @@ type Swap struct {
 	From, To content.Version
 	Write    func(io.Writer) error // gives the bytes of To
 	TempName string                // of the file that is prepared beside Path
-	// KeepLinks writes through hard links even if they are newer than the content. Otherwise
-	// rejecting `ln -f a b` would put the old b into a.
-	KeepLinks bool
+	Links    Links
 }
 
+// Links says whether a file's other hard links get its new content too.
+type Links int
+
+// By default, links that are newer than the content do not. Otherwise rejecting `ln -f a b` would put the old b into a.
+const (
+	KeepOldLinks Links = iota
+	KeepLinks
+	BreakLinks
+)
+
 // Apply makes the swap if the path still holds From, and otherwise returns
-// ErrChanged. A file is replaced in one step, by a complete and synced copy.
-// No link is followed on the way to it.
+// ErrChanged. A file is replaced as package rewrite does it. No symbolic link is
+// followed on the way to it.
 func (s Swap) Apply(workspace string) error {
 	dir, err := openFolder(workspace, filepath.Dir(s.Path), s.To.Exists)
 	if err != nil {
@@ -99,7 +107,7 @@ func Holds(path string, version content.Version) (bool, error) {
 func (s Swap) file(dir *os.Root, name string) *rewrite.File {
 	return &rewrite.File{
 		Dir: dir, Name: name, DraftName: s.TempName, Mode: s.To.Mode, Write: s.Write,
-		Unlink: !s.KeepLinks && rewrite.LinkedSinceWritten(s.Path),
+		Unlink: s.Links == BreakLinks || s.Links == KeepOldLinks && rewrite.LinkedSinceWritten(s.Path),
 	}
 }
 

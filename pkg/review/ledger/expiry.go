@@ -68,7 +68,8 @@ func (w *Workspace) DropSettled(ctx context.Context, cutoff time.Time, keepLastU
 	const (
 		old       = "workspace = ?1 AND at < ?2"
 		needed    = "(SELECT path FROM timeline WHERE workspace = ?1 AND pending UNION SELECT path FROM decisions CROSS JOIN decided ON decision = id WHERE workspace = ?1)"
-		decisions = old + " AND id NOT IN (SELECT decision FROM journal) AND NOT (?6 AND id = (SELECT max(id) FROM decisions WHERE workspace = ?1))"
+		lastUndo  = "(SELECT max(id) FROM decisions WHERE workspace = ?1 AND EXISTS (SELECT 1 FROM decided WHERE decision = id))"
+		decisions = old + " AND id NOT IN (SELECT decision FROM journal) AND NOT (?6 AND id IS " + lastUndo + ")"
 	)
 	expired := w.Ledger.Now().Add(-Retention).UnixMilli()
 	for _, d := range []deletion{

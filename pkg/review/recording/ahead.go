@@ -59,7 +59,7 @@ func (r *Recorder) Save(ctx context.Context, path string, seen content.Hash, dat
 		}
 		ctx := context.WithoutCancel(ctx)
 		writer := r.writer
-		writer.KeepLinks = true
+		writer.Links = disk.KeepLinks
 		entry, failure := writer.Replace(ctx, path, s.Before, s.After, false)
 		if errors.Is(failure, disk.ErrChanged) {
 			return errors.Join(stale, w.Write(ctx, w.Cancel(s.ID)))

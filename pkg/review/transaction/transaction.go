@@ -14,10 +14,12 @@ import (
 	"slices"
 
 	"dsh-safe-workbench/internal/store"
+	"dsh-safe-workbench/pkg/review/disk"
 	"dsh-safe-workbench/pkg/review/history"
 	"dsh-safe-workbench/pkg/review/ledger"
 	"dsh-safe-workbench/pkg/review/ledger/blobs"
 	"dsh-safe-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/rewrite"
 )
 
 // ErrStale reports a request about something that is no longer as it was shown.
@@ -27,7 +29,7 @@ var ErrStale = errors.New("stale")
 type Writer struct {
 	Workspace *ledger.Workspace
 	Remote    Remote // may be nil
-	KeepLinks bool   // see disk.Swap
+	Links     disk.Links
 }
 
 // A Move takes one path from Before to Current. If those are equal, only its history changes.
@@ -116,8 +118,20 @@ func (w Writer) conclude(ctx context.Context, d ledger.Decision, moves, toCome [
 	decided, _ := partition(moves, func(m *Move) bool { return !failed(m) || d.Undoing && m.Folder })
 	ws := w.Workspace
 	defer ws.Announce()
-	return ws.WriteSynced(ctx, first, ws.AppendEditsBefore(steps...), ws.Append(steps...), ws.SaveBaseline(entries...), ws.SaveHistories(histories...),
+	return ws.WriteSynced(ctx, first, ws.AppendEditsBefore(steps...), ws.Append(slices.Concat(steps, lastSeen(moves))...),
+		ws.SaveBaseline(entries...), ws.SaveHistories(histories...),
 		ws.SaveDecided(d, rows(decided)), w.saveNotices(d, done), ws.CloseJournal(d, rows(toCome)))
+}
+
+// lastSeen keeps what files held that their failed moves no longer find there.
+// It may have the user's latest edits, which only the journal names so far.
+func lastSeen(moves []*Move) (steps []history.Step) {
+	for _, m := range moves {
+		if m.Before.Stored() && (errors.Is(m.Failure, rewrite.ErrPartial) || errors.Is(m.Failure, disk.ErrChanged)) {
+			steps = append(steps, history.Step{Author: history.Author{Tool: history.ToolSeen}, Path: m.Path, Before: m.Before, After: m.Before})
+		}
+	}
+	return steps
 }
 
 // Lock runs work while nobody else records or decides in the workspace, after

@@ -73,8 +73,13 @@ func (w Writer) writeLocal(ctx context.Context, moves []*Move, resuming bool) {
 	}
 	w.moveUncovered(uncovered)
 	lateFiles, lateFolders := partition(late, (*Move).RemovesFile)
+	toBreak := w.linksToBreak(ctx, files, moves)
 	writeFiles(ctx, files, lateFiles, func(m *Move) (err error) {
-		m.entry, err = w.Replace(ctx, m.Path, m.Before, m.Current, resuming)
+		writer := w
+		if toBreak[m] {
+			writer.Links = disk.BreakLinks
+		}
+		m.entry, err = writer.Replace(ctx, m.Path, m.Before, m.Current, resuming)
 		return err
 	})
 	slices.Reverse(folders)
@@ -131,7 +136,7 @@ func (w Writer) moveUncovered(moves []*Move) {
 func (w Writer) Replace(ctx context.Context, path string, from, to content.Version, resuming bool) (tree.Entry, error) {
 	entry := tree.Entry{Version: to, Racy: to.IsFile()} // so the next scan reads it, and learns its Stat
 	swap := disk.Swap{
-		Path: path, From: from, To: to, KeepLinks: w.KeepLinks, TempName: ".dsh-workbench-" + history.ID([]byte(path)) + ".tmp",
+		Path: path, From: from, To: to, Links: w.Links, TempName: ".dsh-workbench-" + history.ID([]byte(path)) + ".tmp",
 		Write: func(file io.Writer) error { return w.Workspace.Ledger.Blobs.Copy(ctx, file, to.Hash) },
 	}
 	if resuming {
@@ -143,6 +148,12 @@ func (w Writer) Replace(ctx context.Context, path string, from, to content.Versi
 			swap.From = content.Version{}
 		} else if exists && stat.Mode.IsDir() && (from.Mode.IsDir() || to.Mode.IsDir()) {
 			swap.From = content.Folder(stat.Mode)
+		} else if half, found := w.halfWritten(ctx, path, from, to); found {
+			swap.From = half
+			if err := swap.Apply(w.Workspace.Root); err != nil {
+				return entry, fmt.Errorf("%w: %w", rewrite.ErrPartial, err)
+			}
+			return entry, nil
 		}
 	}
 	return entry, swap.Apply(w.Workspace.Root)
@@ -150,9 +161,6 @@ func (w Writer) Replace(ctx context.Context, path string, from, to content.Versi
 
 // Explain turns a failed write into a cause and a cure.
 func (w Writer) Explain(err error) string {
-	if errors.Is(err, rewrite.ErrPartial) {
-		return err.Error()
-	}
 	cause := err
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		cause = failure.Err

@@ -2,6 +2,7 @@ package blobs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -43,6 +44,7 @@ type Batch struct {
 	chunks  map[chunkKey]bool     // that were added
 	waiting rows
 	lists   map[content.Hash]chunkList // wait for Flush, so that none is written before its chunks
+	failure error                      // of an early write, whose bytes may be those of other Adds
 }
 
 type rows struct {
@@ -156,7 +158,11 @@ func (b *Batch) queue(ctx context.Context, size int, isSmall bool, add func()) e
 	if full.bytes == 0 {
 		return nil
 	}
-	return b.store.DB.Write(ctx, full.insert)
+	err := b.store.DB.Write(ctx, full.insert)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.failure = cmp.Or(b.failure, err)
+	return err
 }
 
 func (r rows) insert(tx *sql.Tx) error {
@@ -168,6 +174,9 @@ func (r rows) insert(tx *sql.Tx) error {
 // Flush writes what is left, once every Add has returned, in the transaction that names it.
 // If that commits the batch can go on, and otherwise it must not be used again.
 func (b *Batch) Flush(tx *sql.Tx) error {
+	if b.failure != nil {
+		return b.failure
+	}
 	var lists [][]any
 	for hash, list := range b.lists {
 		lists = append(lists, []any{hash[:], list})
@@ -175,7 +184,8 @@ func (b *Batch) Flush(tx *sql.Tx) error {
 	waiting := b.waiting
 	b.waiting = rows{}
 	clear(b.lists)
-	clear(b.chunks) // those of a file that did not fit are in no list, and may be swept
+	clear(b.files) // a sweep may come before the next Add
+	clear(b.chunks)
 	return store.Together(waiting.insert,
 		store.ExecEach("INSERT OR IGNORE INTO chunk_lists VALUES (?, ?)", lists, func(columns []any) []any { return columns }))(tx)
 }

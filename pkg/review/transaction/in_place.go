@@ -1,0 +1,69 @@
+package transaction
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
+	"dsh-safe-workbench/pkg/review/history"
+	"dsh-safe-workbench/pkg/review/tree"
+	"dsh-safe-workbench/pkg/rewrite"
+)
+
+// linksToBreak returns the files that must not be written through their hard links, because
+// another of their names is to hold something else, or did before the agent linked them.
+func (w Writer) linksToBreak(ctx context.Context, files, all []*Move) map[*Move]bool {
+	linked := slices.DeleteFunc(slices.Clone(files), func(m *Move) bool { return !rewrite.Linked(m.Path) })
+	if len(linked) == 0 {
+		return nil
+	}
+	targets, origins, differ := map[uint64]content.Version{}, map[uint64]content.Version{}, map[uint64]bool{}
+	note := func(versions map[uint64]content.Version, path string, version content.Version) {
+		file := disk.Identity(path)
+		if other, known := versions[file]; known && other != version {
+			differ[file] = true
+		}
+		versions[file] = version
+	}
+	for _, m := range all {
+		note(targets, m.Path, m.Current)
+	}
+	pending, pendingErr := w.Workspace.Pending(ctx)
+	for path, steps := range pending {
+		note(origins, path, steps[0].Before)
+	}
+	// A watcher hears only of the name that was written, so the baseline may still have what another held.
+	baselineErr := w.Workspace.BaselineSince(ctx, 0, func(relative string, last tree.Entry) {
+		if _, moving := targets[last.Stat.Inode]; moving && last.Version.IsFile() {
+			if path := filepath.Join(w.Workspace.Root, relative); pending[path] == nil {
+				note(origins, path, last.Version)
+			}
+		}
+	})
+	toBreak := map[*Move]bool{}
+	for _, m := range linked {
+		fromOutside := slices.ContainsFunc(pending[m.Path], func(s history.Step) bool { return s.Origin == history.FromOutside })
+		toBreak[m] = differ[disk.Identity(m.Path)] || fromOutside || pendingErr != nil || baselineErr != nil
+	}
+	return toBreak
+}
+
+// halfWritten returns what path holds, if that is what a kill left of writing it in place.
+func (w Writer) halfWritten(ctx context.Context, path string, from, to content.Version) (_ content.Version, found bool) {
+	if !from.Stored() || !to.Stored() || !from.Mode.IsRegular() || !to.Mode.IsRegular() {
+		return content.Version{}, false
+	}
+	largest := max(from.Size, to.Size)
+	seen, err := (&disk.Reader{InMemory: largest}).Pry(path, func(stat disk.Stat) bool {
+		return stat.Size <= largest && (stat.Mode == from.Mode || stat.Mode == to.Mode)
+	})
+	defer seen.Release()
+	if err != nil || !seen.Version.Stored() || seen.Version == from {
+		return content.Version{}, false
+	}
+	old, oldErr := w.Workspace.Ledger.Blobs.Get(ctx, from.Hash)
+	wanted, wantedErr := w.Workspace.Ledger.Blobs.Get(ctx, to.Hash)
+	return seen.Version, oldErr == nil && wantedErr == nil && rewrite.IsPartial(seen.Data, old, wanted)
+}
