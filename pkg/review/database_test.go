@@ -122,3 +122,18 @@ func TestLogOfADeletedDatabaseStaysWhileItsProgramRuns(t *testing.T) {
 		r.hasOrders("500")
 	})
 }
+
+func TestDatabaseIsNotRestoredBeneathAHotJournal(t *testing.T) {
+	inBothModes(t, func(r *rig) {
+		run, exit := r.startApp()
+		run(fillOrders)
+		call := r.command("migrate")
+		run("DELETE FROM orders")
+		run("PRAGMA cache_size=1; BEGIN; INSERT INTO orders VALUES (randomblob(1000000))")
+		exit(true)
+		r.finish(call)
+		r.refused(r.try(Decision{Verdict: Reject, Query: Query{Paths: []string{"dev.db"}}}), CauseFailed, "dev.db-journal; reject both")
+		r.reject()
+		r.hasOrders("500")
+	})
+}

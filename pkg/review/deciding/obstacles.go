@@ -1,13 +1,17 @@
 package deciding
 
 import (
+	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"dsh-safe-workbench/pkg/review/content"
+	"dsh-safe-workbench/pkg/review/disk"
 	"dsh-safe-workbench/pkg/review/history"
 	"dsh-safe-workbench/pkg/review/ledger"
 	"dsh-safe-workbench/pkg/review/reading"
+	"dsh-safe-workbench/pkg/review/sqlitefile"
 	"dsh-safe-workbench/pkg/review/transaction"
 )
 
@@ -79,4 +83,22 @@ func (p *planner) holdLastCopies(moves []*transaction.Move) {
 			m.Failure = transaction.ErrLastCopy
 		}
 	}
+}
+
+// holdUnfinishedDatabases leaves a database if a journal that the agent left would stay, and reverse the reject.
+func (p *planner) holdUnfinishedDatabases(ctx context.Context, moves []*transaction.Move) error {
+	for _, m := range moves {
+		if m.Before == m.Current || m.Failure != nil || ledger.IsRemote(m.Path) || !disk.HasHotJournal(m.Path) {
+			continue
+		}
+		journal := m.Path + sqlitefile.JournalSuffix
+		pending, err := p.workspace.PendingAt(ctx, journal)
+		if err != nil {
+			return err
+		}
+		if len(pending) > 0 && !slices.ContainsFunc(moves, func(other *transaction.Move) bool { return other.Path == journal && other.Failure == nil }) {
+			m.Failure = fmt.Errorf("it has an unfinished transaction in %s; reject both together", p.workspace.Display(journal))
+		}
+	}
+	return nil
 }

@@ -72,6 +72,9 @@ func (p *planner) plan(ctx context.Context) ([]*transaction.Move, error) {
 		return nil, err
 	}
 	p.holdLastCopies(moves)
+	if err := p.holdUnfinishedDatabases(ctx, moves); err != nil {
+		return nil, err
+	}
 	return p.planFolders(ctx, moves)
 }
 

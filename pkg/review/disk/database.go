@@ -28,6 +28,19 @@ func checkNotInUse(path string) error {
 	return ErrInUse
 }
 
+// HasHotJournal reports a database whose program was killed during a transaction.
+// SQLite will put the journal's pages into whatever it next finds at path.
+func HasHotJournal(path string) bool {
+	journal, err := openToRead(path + sqlitefile.JournalSuffix)
+	if err != nil {
+		return false
+	}
+	defer journal.Close()
+	var first [1]byte // a finished journal is empty, or starts with zeros
+	_, err = journal.ReadAt(first[:], 0)
+	return err == nil && first[0] != 0 && IsDatabase(path)
+}
+
 // foldLog moves a closed database's write-ahead log into it, or SQLite would
 // apply that log to whatever replaces the database. The rows are the same after
 // each step, so a kill loses nothing.

@@ -21,6 +21,9 @@ const (
 	IndexSuffix = "-shm"
 )
 
+// JournalSuffix ends the name of the rollback journal, which a database not in WAL mode has during a transaction.
+const JournalSuffix = "-journal"
+
 const (
 	magic       = "SQLite format 3\x00"
 	minPageSize = 512

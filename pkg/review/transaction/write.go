@@ -16,6 +16,7 @@ import (
 	"dsh-safe-workbench/pkg/review/disk"
 	"dsh-safe-workbench/pkg/review/history"
 	"dsh-safe-workbench/pkg/review/parallel"
+	"dsh-safe-workbench/pkg/review/sqlitefile"
 	"dsh-safe-workbench/pkg/review/tree"
 	"dsh-safe-workbench/pkg/rewrite"
 )
@@ -90,7 +91,10 @@ func (w Writer) writeLocal(ctx context.Context, moves []*Move, resuming bool) {
 
 // writeFiles makes the removals last, and only those that cannot stand for a file that failed to come back.
 func writeFiles(ctx context.Context, files, removals []*Move, write func(*Move) error) {
-	writeInParallel(ctx, files, write)
+	// Format 1 recorded a database's side files on their own, and replacing the database removes those that are there.
+	sideFiles, others := partition(files, func(m *Move) bool { _, named := sqlitefile.DatabaseOf(m.Path); return named })
+	writeInParallel(ctx, others, write)
+	writeInParallel(ctx, sideFiles, write)
 	lostBytes, lostFile := map[content.Hash]bool{}, false
 	for _, m := range files {
 		if failed(m) {
