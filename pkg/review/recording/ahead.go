@@ -61,11 +61,12 @@ func (r *Recorder) Save(ctx context.Context, path string, seen content.Hash, dat
 		writer := r.writer
 		writer.Links = disk.KeepLinks
 		entry, failure := writer.Replace(ctx, path, s.Before, s.After, false)
-		if errors.Is(failure, disk.ErrChanged) {
+		switch {
+		case errors.Is(failure, disk.ErrChanged):
 			return errors.Join(stale, w.Write(ctx, w.Cancel(s.ID)))
-		} else if errors.Is(failure, rewrite.ErrPartial) {
+		case errors.Is(failure, rewrite.ErrPartial):
 			return fmt.Errorf("%s: %w", w.Display(path), failure) // the step stays, and with it both versions
-		} else if failure != nil {
+		case failure != nil:
 			return errors.Join(unchanged(errors.New(r.writer.Explain(failure))), w.Write(ctx, w.Cancel(s.ID)))
 		}
 		defer w.Announce()
