@@ -30,6 +30,8 @@ type File struct {
 	Write           func(io.Writer) error // gives the content, once
 	// Unlink leaves the old content to the file's other hard links.
 	Unlink bool
+	// TakeOver replaces a file that the user may not write, as a container leaves it, by one of their own.
+	TakeOver bool
 
 	drafted bool
 	staged  *os.File // holds the content that is to be written in place
@@ -56,7 +58,7 @@ func (f *File) Prepare() (err error) {
 		if err != nil {
 			return err
 		}
-		if !alike {
+		if !alike && (!f.TakeOver || f.isWritable(old)) {
 			return f.stage()
 		}
 	}
@@ -72,6 +74,14 @@ func (f *File) makeAlike(draft *os.File, info fs.FileInfo) (bool, error) {
 	}
 	defer old.Close()
 	return (f.Unlink || links(old) <= 1) && copyAccess(draft, old), nil
+}
+
+func (f *File) isWritable(info fs.FileInfo) bool {
+	file, err := f.open(os.O_WRONLY, info)
+	if err == nil {
+		_ = file.Close()
+	}
+	return !errors.Is(err, fs.ErrPermission)
 }
 
 // stage gets the whole content first, so that a failure to produce it harms nothing.

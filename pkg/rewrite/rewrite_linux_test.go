@@ -112,13 +112,22 @@ func TestOnlyTheContentChanges(t *testing.T) {
 	}
 }
 
-func TestAFileThatTheUserMayNotWriteIsLeftAlone(t *testing.T) {
+func TestAFileThatTheUserMayNotWriteIsLeftAloneUnlessTakenOver(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("only root can act as another user")
 	}
 	d := newFolder(t, "chown 1234 .")
 	if err := writeAs(1234, d.file()); !errors.Is(err, fs.ErrPermission) || d.sh("cat d/*") != "the old text\n" {
 		t.Errorf("got %v, and %q", err, d.sh("cat d/*"))
+	}
+	for script, want := range map[string]string{"chmod 644 f": "1234 644\nnew", "chmod 666 f": "0 666\nnew"} {
+		d := newFolder(t, "chown 1234 .; "+script)
+		f := d.file()
+		f.TakeOver = true
+		testrig.Check(t, writeAs(1234, f))
+		if got := d.sh("stat -c '%u %a' d/f; cat d/*"); got != want {
+			t.Errorf("%s: got %q", script, got)
+		}
 	}
 }
 
