@@ -38,7 +38,8 @@ func (p *passage) liesWithin(other *passage) bool {
 	switch {
 	case len(body) < minCopyBytes:
 		return false
-	case strings.Contains(other.chunk.Text, body):
+	// A short piece is much quicker to look for, and seldom there.
+	case strings.Contains(other.chunk.Text, body[len(body)/2:][:minCopyBytes/2]) && strings.Contains(other.chunk.Text, body):
 		return true
 	case p.kind() == other.kind() || !reader.IsProse(p.kind()) && !reader.IsProse(other.kind()):
 		return false
