@@ -312,8 +312,8 @@ func TestUncommittedWorkThatGitTakesAwayIsListed(t *testing.T) {
 	}
 }
 
-func TestUncommittedRemovalOrIndentationThatGitTakesAwayIsListed(t *testing.T) {
-	for _, edit := range []string{`sed 1d`, `sed 's/^1$/  1/'`} {
+func TestUncommittedRemovalOrLayoutThatGitTakesAwayIsListed(t *testing.T) {
+	for _, edit := range []string{`sed 1d`, `sed 's/^1$/  1/'`, `sed 's/^1$/1  /'`, `sed 1G`, `sed '1{h;d};2G'`} {
 		t.Run(edit, func(t *testing.T) {
 			inBothModes(t, func(r *rig) {
 				r.sh(repository + edit + ` a >x; mv x a`)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"unicode"
 
 	"dsh-safe-workbench/internal/store"
@@ -33,6 +34,19 @@ func countLines(data []byte) lineCounts {
 	return counts
 }
 
+// countLayout also counts each pair of neighbouring lines. Moving lines, or changing blank ones, shows only in those.
+func countLayout(data []byte) lineCounts {
+	counts, previous := countLines(data), ""
+	for line := range bytes.Lines(data) {
+		text := string(bytes.TrimRight(line, "\r\n"))
+		counts[pairMark+previous+"\n"+text]++
+		previous = text
+	}
+	return counts
+}
+
+const pairMark = "\n\n"
+
 // without returns the lines that other has fewer of, with how many fewer.
 func (c lineCounts) without(other lineCounts) lineCounts {
 	rest := lineCounts{}
@@ -45,19 +59,19 @@ func (c lineCounts) without(other lineCounts) lineCounts {
 }
 
 // stepLines returns the lines that a step added and those that it removed.
-func (g *gitWork) stepLines(ctx context.Context, s history.Step) (added, removed lineCounts, err error) {
+func (g *gitWork) stepLines(ctx context.Context, s history.Step, count func([]byte) lineCounts) (added, removed lineCounts, err error) {
 	before, errBefore := g.file(ctx, s.Before)
 	after, errAfter := g.file(ctx, s.After)
-	old, now := countLines(before.Data), countLines(after.Data)
+	old, now := count(before.Data), count(after.Data)
 	return now.without(old), old.without(now), cmp.Or(errBefore, errAfter)
 }
 
-func committedLines(ctx context.Context, repo gitrepo.Repo, file gitrepo.File) lineCounts {
+func committedData(ctx context.Context, repo gitrepo.Repo, file gitrepo.File) []byte {
 	if file.Blob == "" {
 		return nil
 	}
 	data, _ := repo.Blob(ctx, file.Blob) // without it, every line counts as uncommitted
-	return countLines(data)
+	return data
 }
 
 // asLoss returns a checkout as a pending step, if it would otherwise hide the loss of
@@ -102,14 +116,15 @@ func (g *gitWork) losesUncommitted(ctx context.Context, path string, versions []
 		if !version.Version.Stored() || checkouts.Matches(version, base) {
 			continue
 		}
-		lines, now := countLines(version.Data), countLines(kept.Data)
+		lines, now := countLayout(version.Data), countLayout(kept.Data)
 		missing, back := lines.without(now), now.without(lines)
 		if len(missing)+len(back) == 0 {
 			continue
 		}
-		committed := committedLines(ctx, repo, base)
+		committed := countLayout(committedData(ctx, repo, base))
 		added, removed := lines.without(committed), committed.without(lines)
-		maps.DeleteFunc(added, func(line string, _ int) bool { return missing[line] == 0 })
+		// Anybody's new line can part a pair, so only a pair that comes back shows a loss.
+		maps.DeleteFunc(added, func(line string, _ int) bool { return missing[line] == 0 || strings.HasPrefix(line, pairMark) })
 		// One more of a line that the file still had, such as a brace, is likelier to be somebody's new one.
 		maps.DeleteFunc(removed, func(line string, _ int) bool { return back[line] == 0 || lines[line] > 0 })
 		added, errAdded := g.withoutOthersLines(ctx, path, added, false)
@@ -138,7 +153,7 @@ func (g *gitWork) withoutOthersLines(ctx context.Context, path string, lines lin
 			continue
 		}
 		var added, removed lineCounts
-		if added, removed, err = g.stepLines(ctx, s); gone {
+		if added, removed, err = g.stepLines(ctx, s, countLayout); gone {
 			added, removed = removed, added
 		}
 		for line := range lines {
@@ -168,7 +183,7 @@ func (g *gitWork) labelStashedWork(ctx context.Context) (store.Change, error) {
 			} else if len(pending) == 0 {
 				continue
 			}
-			work := committedLines(ctx, stash.repo, change.New).without(committedLines(ctx, stash.repo, change.Old))
+			work := countLines(committedData(ctx, stash.repo, change.New)).without(countLines(committedData(ctx, stash.repo, change.Old)))
 			bringers, err := g.stepsThatBrought(ctx, work, pending)
 			if err != nil {
 				return nil, err
@@ -186,7 +201,7 @@ func (g *gitWork) labelStashedWork(ctx context.Context) (store.Change, error) {
 func (g *gitWork) stepsThatBrought(ctx context.Context, lines lineCounts, steps []history.Step) ([]int64, error) {
 	broughtBy, takenAway := map[string]int64{}, map[string]bool{}
 	for _, s := range steps {
-		added, removed, err := g.stepLines(ctx, s)
+		added, removed, err := g.stepLines(ctx, s, countLines)
 		if err != nil {
 			return nil, err
 		}
