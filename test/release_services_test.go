@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"dsh-safe-workbench/internal/testrig"
 	"dsh-safe-workbench/internal/testrig/model"
@@ -85,8 +86,12 @@ func TestPluginIsUnloadedAndLoadedUnderAnOpenSession(t *testing.T) {
 	web.Turn(id)
 	expectShell(t, agent.Model.Last(), "ours")
 	load := func(loaded bool) {
-		u.Write(filepath.Join(u.DSHHome, "profiles", "web", "cordis.patch.yml"), fmt.Sprintf("- {id: dsh-safe-workbench, disabled: %t}\n", !loaded))
-		testrig.Eventually(t, "dsh has read its patch", func() bool {
+		var saved time.Time
+		testrig.Eventually(t, fmt.Sprintf("dsh has read its patch (loaded: %t)", loaded), func() bool {
+			if time.Since(saved) > 5*time.Second { // on a busy machine dsh's watcher can miss a save
+				u.Write(filepath.Join(u.DSHHome, "profiles", "web", "cordis.patch.yml"), fmt.Sprintf("- {id: dsh-safe-workbench, disabled: %t}\n", !loaded))
+				saved = time.Now()
+			}
 			return (callAsPage(t, web, web.URL, "ticket", struct{}{}).Result != nil) == loaded
 		})
 	}
