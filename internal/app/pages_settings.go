@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"regexp"
@@ -42,7 +43,8 @@ var pageAddress = sync.OnceValue(func() *regexp.Regexp {
 // checkPageCall stops an agent that takes the page's channel for a way past a
 // denial. dsh cannot tell a browser from curl, so a script that hides it gets through.
 func (a *App) checkPageCall(_ context.Context, call *guard.Call) error {
-	if call.Reach != guard.Opaque {
+	// The pattern is slow, and every command passes here.
+	if call.Reach != guard.Opaque || !bytes.Contains(call.Arguments, []byte("/"+Name+"/")) {
 		return nil
 	}
 	for _, match := range pageAddress().FindAllSubmatch(call.Arguments, -1) {
