@@ -23,7 +23,7 @@ import (
 )
 
 // newPrivateKey returns a key file that opens nothing.
-func newPrivateKey(t *testing.T) string {
+func newPrivateKey(t testing.TB) string {
 	_, key, err := ed25519.GenerateKey(nil)
 	testrig.Check(t, err)
 	block, err := ssh.MarshalPrivateKey(key, "")

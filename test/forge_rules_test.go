@@ -46,14 +46,18 @@ func everyRule(m *team) {
 	m.passes("git push -q origin leak; c after; git push -q origin leak")
 }
 
-func TestEveryRuleOverEveryTransport(t *testing.T) {
-	t.Parallel()
+func overEveryTransport(t *testing.T, check func(*team)) {
 	for name, serve := range transports {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			everyRule(newTeam(t, serve))
+			check(newTeam(t, serve))
 		})
 	}
+}
+
+func TestEveryRuleOverEveryTransport(t *testing.T) {
+	t.Parallel()
+	overEveryTransport(t, everyRule)
 }
 
 func TestRulesInSHA256AndReftableRepositories(t *testing.T) {
@@ -88,18 +92,14 @@ func secretsOnARemoteThatHasMovedOn(m *team) {
 
 func TestOnlyWhatTheRemoteLacksIsSearched(t *testing.T) {
 	t.Parallel()
-	for name, serve := range transports {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			m := newTeam(t, serve)
-			secretsOnARemoteThatHasMovedOn(m)
+	overEveryTransport(t, func(m *team) {
+		secretsOnARemoteThatHasMovedOn(m)
 
-			// The address now leads to another repository, which the tracking branch says nothing about.
-			m.Shell("rm -rf ~/remote.git; git init -q --bare ~/remote.git")
-			m.colleague("git checkout -q --orphan fresh; git rm -qrf .; c readme; git push -q origin fresh:fixtures")
-			m.held("git push origin tests", "a private key at fixture.pem:1")
-		})
-	}
+		// The address now leads to another repository, which the tracking branch says nothing about.
+		m.Shell("rm -rf ~/remote.git; git init -q --bare ~/remote.git")
+		m.colleague("git checkout -q --orphan fresh; git rm -qrf .; c readme; git push -q origin fresh:fixtures")
+		m.held("git push origin tests", "a private key at fixture.pem:1")
+	})
 }
 
 // A tap passes TCP connections on, and keeps what the clients send.
